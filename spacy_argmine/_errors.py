@@ -1,0 +1,5 @@
+"""The one exception that stands for a user's mistake."""
+
+
+class ArgmineError(ValueError):
+    """Input that cannot be used. The message is one line: where, and why."""
