@@ -1,0 +1,1 @@
+"""Units, relations, graphs and schemes. Standard library only."""

@@ -1,0 +1,157 @@
+"""The argument graph that every model, format and scorer shares."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from .._errors import ArgmineError
+from . import records
+from .units import Relation, Unit
+from .vocabulary import THESIS, polarity
+
+
+class ArgumentGraph:
+    """The units of one text, in text order, and the relations between them. Read-only.
+
+    `relations` holds stored relations only. A claim's tie to the theses is its stance;
+    `roots`, `target`, `targets`, `supporters` and `attackers` follow both.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        units: Iterable[Unit] = (),
+        relations: Iterable[Relation] = (),
+        *,
+        id: str | None = None,
+        _doc: Any = None,
+    ) -> None:
+        given = sorted(units, key=lambda unit: (unit.start, unit.end))
+        for unit in given:
+            _check_unit(unit, text)
+        self.id = id
+        self.text = text
+        self.units = [
+            replace(unit, id=position, text=text[unit.start : unit.end], _doc=_doc)
+            for position, unit in enumerate(given)
+        ]
+        self.relations = _rebind(relations, given, self.units)
+
+    @property
+    def theses(self) -> list[Unit]:
+        """The major claims. They count as restatements of one position."""
+        return list(self._theses)
+
+    @property
+    def roots(self) -> list[Unit]:
+        """The units that bear on no other: the theses, or the claims if there is none."""
+        return [unit for unit in self.units if self.target(unit) is None]
+
+    def targets(self, unit: Unit) -> list[Unit]:
+        """Every unit that `unit` bears on: for a claim with a stance, all the theses."""
+        if self._is_tied(unit):
+            return self.theses
+        return [relation.target for relation in self._outgoing.get(unit, ())]
+
+    def target(self, unit: Unit) -> Unit | None:
+        """The unit that `unit` bears on, the last if there are several, or None."""
+        targets = self._theses if self._is_tied(unit) else self.targets(unit)
+        return targets[-1] if targets else None
+
+    def supporters(self, unit: Unit) -> list[Unit]:
+        """The units that support `unit`: for a thesis, the claims for it too."""
+        return self._sources(unit, 1)
+
+    def attackers(self, unit: Unit) -> list[Unit]:
+        """The units that attack `unit`: for a thesis, the claims against it too."""
+        return self._sources(unit, -1)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The graph as versioned plain data: one line of a JSONL corpus."""
+        return {
+            "version": records.VERSION,
+            "id": self.id,
+            "text": self.text,
+            "units": [records.unit_record(unit) for unit in self.units],
+            "relations": [records.relation_record(relation) for relation in self.relations],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "ArgumentGraph":
+        """The inverse of `to_dict`. Raises `ArgmineError` if the data is no graph."""
+        units, relations = records.parse_record(data)
+        name = records.get(data, "id", (str, int), None)
+        text = records.get(data, "text", str)
+        return cls(text, units, relations, id=None if name is None else str(name))
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ArgumentGraph) and self.to_dict() == other.to_dict()
+
+    def __repr__(self) -> str:
+        return f"<ArgumentGraph: {len(self.units)} units, {len(self.relations)} relations>"
+
+    @cached_property
+    def _theses(self) -> list[Unit]:
+        return [unit for unit in self.units if unit.label == THESIS]
+
+    @cached_property
+    def _outgoing(self) -> Mapping[Unit, list[Relation]]:
+        return self._relations_by("source")
+
+    @cached_property
+    def _incoming(self) -> Mapping[Unit, list[Relation]]:
+        return self._relations_by("target")
+
+    def _relations_by(self, end: str) -> Mapping[Unit, list[Relation]]:
+        grouped = defaultdict(list)
+        for relation in self.relations:
+            grouped[getattr(relation, end)].append(relation)
+        return grouped
+
+    def _is_tied(self, unit: Unit) -> bool:
+        return unit.stance is not None and unit.label != THESIS and unit not in self._outgoing
+
+    def _sources(self, unit: Unit, sign: int) -> list[Unit]:
+        found = [r.source for r in self._incoming.get(unit, ()) if polarity(r.label) == sign]
+        if unit.label == THESIS:
+            found += [u for u in self.units if polarity(u.stance) == sign and self._is_tied(u)]
+        return sorted(found, key=lambda source: source.id)
+
+
+def _check_unit(unit: Unit, text: str) -> None:
+    where = f"the unit at {unit.start}-{unit.end}"
+    if not 0 <= unit.start < unit.end <= len(text):
+        raise ArgmineError(f"{where} is empty or lies outside the text of {len(text)} characters")
+    if unit.text and unit.text != text[unit.start : unit.end]:
+        raise ArgmineError(f"{where} records other text than stands at those offsets")
+    if not all(unit.start <= start < end <= unit.end for start, end in unit.fragments):
+        raise ArgmineError(f"{where} has a fragment outside it")
+    if not 0 <= unit.score <= 1:
+        raise ArgmineError(f"{where} has the score {unit.score}, which is not from 0 to 1")
+
+
+def _rebind(relations: Iterable[Relation], given: list[Unit], own: list[Unit]) -> list[Relation]:
+    """Point relations at the graph's own copies of their units, and put them in text order."""
+    # Identity comes first because two annotations of one span can be equal.
+    by_identity = {id(old): new for old, new in zip(given, own, strict=True)}
+
+    def find(unit: Unit) -> Unit:
+        if id(unit) in by_identity:
+            return by_identity[id(unit)]
+        if unit in given:
+            return own[given.index(unit)]
+        raise ArgmineError(f"a relation's unit at {unit.start}-{unit.end} is not in the graph")
+
+    bound = [Relation(find(r.source), find(r.target), r.label, r.score) for r in relations]
+    for relation in bound:
+        where = f"a relation of the unit at {relation.source.start}-{relation.source.end}"
+        if relation.source is relation.target:
+            raise ArgmineError(f"{where} points to that unit itself")
+        if not 0 <= relation.score <= 1:
+            raise ArgmineError(f"{where} has the score {relation.score}, which is not from 0 to 1")
+    return sorted(bound, key=lambda relation: (relation.source.id, relation.target.id))

@@ -1,0 +1,53 @@
+"""The nodes and edges of an argument graph."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from .._errors import ArgmineError
+
+#: The score of what a person annotated or supplied. Predictions stay below it.
+CERTAIN = 1.0
+
+
+def predicted_score(probability: float) -> float:
+    """Round a model's probability for storage, keeping it short of `CERTAIN`."""
+    return min(max(round(float(probability), 4), 0.0), 0.9999)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """An argumentative span, by character offsets into the text.
+
+    `fragments` holds the pieces of a discontinuous unit, and `attributes` whatever
+    else its annotation carried. `id` and `text` are filled in by the graph.
+    """
+
+    start: int
+    end: int
+    label: str = ""
+    stance: str | None = None
+    score: float = CERTAIN
+    _: KW_ONLY
+    fragments: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    attributes: Mapping[str, str | bool] = field(default_factory=dict, repr=False, hash=False)
+    id: int = -1
+    text: str = ""
+    _doc: Any = field(default=None, compare=False, repr=False)
+
+    @property
+    def span(self) -> Any:
+        """The smallest spaCy `Span` that covers the unit."""
+        if self._doc is None:
+            raise ArgmineError("this unit has no Doc: assign its graph to doc._.arguments first")
+        return self._doc.char_span(self.start, self.end, self.label, alignment_mode="expand")
+
+
+@dataclass(frozen=True)
+class Relation:
+    """`source` bears on `target`: a premise that supports a claim, for example."""
+
+    source: Unit
+    target: Unit
+    label: str
+    score: float = CERTAIN

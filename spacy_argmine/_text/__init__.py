@@ -1,0 +1,1 @@
+"""Paragraphs and windows of plain text. Standard library only."""
