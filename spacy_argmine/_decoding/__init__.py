@@ -1,0 +1,1 @@
+"""From arrays of scores to tags and structures. NumPy only."""

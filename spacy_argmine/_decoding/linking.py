@@ -1,0 +1,76 @@
+"""From a linker's scores to labelled units and relations."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .._errors import ArgmineError
+from .._graph.scheme import Scheme
+from .._graph.units import CERTAIN, Relation, Unit, predicted_score
+from .structure import Floats, best_structure
+from .trees import ROOT
+
+
+class Labeller:
+    """Decodes within one scheme. Scores are indexed by the scheme's sorted labels."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self._types = types = scheme.unit_labels
+        self._stances = scheme.stance_labels
+        self._relations = scheme.relation_labels
+        self._can_root = np.array([label in scheme.roots for label in types])
+        self._can_take = np.array(
+            [[(label, stance) in scheme.stances for stance in self._stances] for label in types]
+        )
+        self._can_relate = np.zeros((len(types), len(types), len(self._relations)), dtype=bool)
+        for source, label, target in scheme.links:
+            index = types.index(source), types.index(target), self._relations.index(label)
+            self._can_relate[index] = True
+        self._can_link = np.asarray(self._can_relate.any(axis=2))
+
+    def decode(
+        self, units: Sequence[Unit], types: Floats, stances: Floats, arcs: Floats, relations: Floats
+    ) -> tuple[list[Unit], list[Relation]]:
+        """The best structure over `units`, given log-probabilities with a row for each.
+
+        A unit that is `CERTAIN` keeps its label and its stance, where it has them.
+        """
+        arcs = arcs[:, : len(units)]
+        open_types = np.where([self._options(unit) for unit in units], types, -np.inf)
+        found = best_structure(open_types, arcs, self._can_root, self._can_link)
+        typed = [
+            self._type(unit, label, types[i], stances[i])
+            for i, (unit, label) in enumerate(zip(units, found.labels, strict=True))
+        ]
+        linked = []
+        for source, target in enumerate(found.heads):
+            if target != ROOT:
+                allowed = self._can_relate[found.labels[source], found.labels[target]]
+                label = np.where(allowed, relations[source, target], -np.inf).argmax()
+                score = predicted_score(
+                    np.exp(arcs[source, target] + relations[source, target, label])
+                )
+                linked.append(Relation(typed[source], typed[target], self._relations[label], score))
+        return typed, linked
+
+    def _options(self, unit: Unit) -> list[bool]:
+        if not _is_fixed(unit):
+            return [True] * len(self._types)
+        if unit.label not in self._types:
+            raise ArgmineError(
+                f"the unit at {unit.start}-{unit.end} is labelled {unit.label!r}, but the linker "
+                f"knows only {', '.join(self._types)}; leave the label empty to have it chosen"
+            )
+        return [label == unit.label for label in self._types]
+
+    def _type(self, unit: Unit, label: int, types: Floats, stances: Floats) -> Unit:
+        stance = self._stances[np.where(self._can_take[label], stances, -np.inf).argmax()] or None
+        if _is_fixed(unit):
+            return replace(unit, stance=unit.stance or stance)
+        score = predicted_score(unit.score * np.exp(types[label]))
+        return replace(unit, label=self._types[label], stance=stance, score=score)
+
+
+def _is_fixed(unit: Unit) -> bool:
+    return unit.score == CERTAIN and unit.label != ""

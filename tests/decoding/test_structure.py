@@ -1,0 +1,78 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from spacy_argmine._decoding.structure import best_structure
+from spacy_argmine._decoding.trees import ROOT, best_forest
+
+
+def is_forest(heads):
+    nodes = range(len(heads))
+    for _ in heads:
+        nodes = [heads[node] for node in nodes if heads[node] != ROOT]
+    return not nodes
+
+
+def forests(size):
+    return [heads for heads in product([ROOT, *range(size)], repeat=size) if is_forest(heads)]
+
+
+FORESTS = {size: forests(size) for size in range(1, 6)}
+
+
+def arc_score(arcs, heads):
+    return sum(arcs[i, i if head == ROOT else head] for i, head in enumerate(heads))
+
+
+def is_allowed(labels, heads, can_root, can_link):
+    return all(
+        can_root[label] if head == ROOT else can_link[label, labels[head]]
+        for label, head in zip(labels, heads, strict=True)
+    )
+
+
+def test_best_forest_against_enumeration():
+    rng = np.random.default_rng(0)
+    for size in rng.integers(1, 6, 200):
+        arcs = np.where(rng.random((size, size)) < 0.15, -np.inf, rng.normal(size=(size, size)))
+        np.fill_diagonal(arcs, rng.normal(-2, 1, size))
+        heads = best_forest(arcs)
+        assert is_forest(heads)
+        best = max(arc_score(arcs, forest) for forest in FORESTS[size])
+        assert arc_score(arcs, heads) == pytest.approx(best)
+
+
+def test_best_structure_against_enumeration_in_random_schemes():
+    rng = np.random.default_rng(0)
+    for size in rng.integers(1, 5, 80):
+        types, arcs = rng.normal(size=(size, 3)), rng.normal(size=(size, size))
+        can_root, can_link = np.array([True, *(rng.random(2) < 0.4)]), rng.random((3, 3)) < 0.4
+        best = max(
+            types[range(size), labels].sum() + arc_score(arcs, heads)
+            for labels in product(range(3), repeat=size)
+            for heads in FORESTS[size]
+            if is_allowed(labels, heads, can_root, can_link)
+        )
+        labels, heads, _ = best_structure(types, arcs, can_root, can_link)
+        assert is_forest(heads)
+        assert is_allowed(labels, heads, can_root, can_link)
+        assert types[range(size), labels].sum() + arc_score(arcs, heads) == pytest.approx(best)
+
+
+ESSAY_ROOTS = np.array([True, True, False])
+ESSAY_LINKS = np.array([[False] * 3, [False] * 3, [False, True, True]])
+
+
+def test_a_spent_budget_still_gives_a_valid_structure():
+    rng = np.random.default_rng(0)
+    types, arcs = rng.normal(size=(40, 3)), rng.normal(size=(40, 40))
+    labels, heads, _ = best_structure(types, arcs, ESSAY_ROOTS, ESSAY_LINKS, budget=0)
+    assert is_forest(heads)
+    assert is_allowed(labels, heads, ESSAY_ROOTS, ESSAY_LINKS)
+
+
+def test_fixed_labels_that_allow_no_structure_leave_the_unit_unlinked():
+    types = np.array([[0, -np.inf, -np.inf], [-np.inf, -np.inf, 0]])
+    labels, heads, _ = best_structure(types, np.zeros((2, 2)), ESSAY_ROOTS, ESSAY_LINKS)
+    assert (labels, heads) == ([0, 2], [ROOT, ROOT])
