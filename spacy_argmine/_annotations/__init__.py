@@ -1,0 +1,1 @@
+"""Between graphs and spaCy Docs."""
