@@ -1,0 +1,48 @@
+"""spaCy's DocBin, with the graph in each Doc's span group."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from .._annotations.docs import annotated_doc
+from .._annotations.storage import get_graph, has_graph
+from .._errors import ArgmineError
+from .._graph.graph import ArgumentGraph
+from .files import read_bytes
+
+
+def blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError:
+        raise ArgmineError(f"spaCy has no tokenizer installed for the language {lang!r}") from None
+
+
+def read_docs(path: Path) -> Iterator[Doc]:
+    data = read_bytes(path)
+    try:
+        doc_bin = DocBin().from_bytes(data)
+    except (ValueError, KeyError, TypeError):
+        raise ArgmineError(f"{path}: not a DocBin, or a damaged one") from None
+    for number, doc in enumerate(doc_bin.get_docs(Vocab()), 1):
+        if not has_graph(doc):
+            raise ArgmineError(f'{path}: document {number} has no doc.spans["arguments"]')
+        yield doc
+
+
+def read_docbin(path: Path) -> Iterator[ArgumentGraph]:
+    for number, doc in enumerate(read_docs(path), 1):
+        try:
+            yield get_graph(doc)
+        except ArgmineError as error:
+            raise ArgmineError(f"{path}: document {number}: {error}") from None
+
+
+def write_docbin(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) -> None:
+    nlp = blank(lang)
+    file.write(DocBin(docs=(annotated_doc(nlp, graph) for graph in graphs)).to_bytes())

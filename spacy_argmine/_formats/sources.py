@@ -1,0 +1,103 @@
+"""The texts to analyse, from files, folders, JSONL and standard input."""
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .._errors import ArgmineError
+from .._graph import records
+from .files import read_bytes, walk
+from .jsonl import parse_line, read_lines
+from .text import decode
+
+logger = logging.getLogger("spacy_argmine")
+
+MAX_CHARACTERS = 1_000_000
+#: spaCy's tokenizer takes time quadratic in the length of a run without whitespace.
+MAX_RUN = 3000
+_MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
+_RUN = re.compile(r"\S+")
+_FOLDER_SUFFIXES = (".txt", ".text", ".md", ".jsonl", "")
+
+
+class Source(NamedTuple):
+    id: str
+    text: str
+
+
+def read_sources(path: str) -> Iterator[Source | ArgmineError]:
+    """The texts that a path names. One that cannot be used yields its error, and the rest go on."""
+    if path == "-":
+        yield _attempt(_read_plain, "stdin", "standard input", sys.stdin.buffer.read)
+        return
+    try:
+        files = _list_files(Path(path))
+    except ArgmineError as error:
+        yield error
+        return
+    for name, file in files:
+        if file.suffix.lower() == ".jsonl":
+            yield from _read_jsonl(name, file)
+        else:
+            yield _attempt(_read_plain, name, str(file), partial(read_bytes, file))
+
+
+def check_limits(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise ArgmineError(_TOO_LONG)
+    if max(map(len, _RUN.findall(text)), default=0) > MAX_RUN:
+        raise ArgmineError(f"has more than {MAX_RUN:,} characters in a row without a space")
+
+
+_TOO_LONG = f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
+
+
+def _list_files(path: Path) -> list[tuple[str, Path]]:
+    if not path.is_dir():
+        return [(path.stem, path)]
+    files = walk(path)
+    texts = [file for file in files if file.suffix.lower() in _FOLDER_SUFFIXES and file.is_file()]
+    if not texts:
+        raise ArgmineError(f"{path}: holds no text files (.txt, .text, .md, .jsonl)")
+    # BRAT's own files are expected beside texts, and not worth a notice.
+    if others := sorted({f for f in files if f.suffix not in (".ann", ".conf")} - set(texts)):
+        logger.warning(f"{path}: left out {len(others)} file(s) by extension, such as {others[0]}")
+    return [(file.relative_to(path).with_suffix("").as_posix(), file) for file in texts]
+
+
+def _attempt(read: Callable[..., Source], *arguments: Any) -> Source | ArgmineError:
+    try:
+        return read(*arguments)
+    except ArgmineError as error:
+        return error
+
+
+def _read_plain(name: str, where: str, read: Callable[[int], bytes]) -> Source:
+    data = read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise ArgmineError(f"{where}: {_TOO_LONG}")
+    text = decode(data, where)
+    try:
+        check_limits(text)
+    except ArgmineError as error:
+        raise ArgmineError(f"{where}: {error}") from None
+    # A file name need not be valid Unicode, but an id must be.
+    return Source(name.encode("utf-8", errors="replace").decode("utf-8"), text)
+
+
+def _read_jsonl(name: str, file: Path) -> Iterator[Source | ArgmineError]:
+    try:
+        for count, (where, line) in enumerate(read_lines(file), 1):
+            yield _attempt(parse_line, where, line, partial(_parse_record, f"{name}-{count}"))
+    except ArgmineError as error:
+        yield error
+
+
+def _parse_record(default_id: str, record: Any) -> Source:
+    text = records.get(record, "text", str)
+    check_limits(text)
+    return Source(str(records.get(record, "id", (str, int), default_id)), text)

@@ -1,0 +1,88 @@
+import io
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from spacy_argmine import ArgmineError
+from spacy_argmine._formats.corpus import read_corpus
+
+from ..helpers import DATA
+
+CASES = sorted(path for path in (DATA / "brat").iterdir() if path.is_dir())
+PLAIN = DATA / "brat" / "space-for-tab"
+
+
+def summary(graph):
+    units = [[unit.label, " ".join(unit.text.split())] for unit in graph.units]
+    return units, [[r.label, r.source.id, r.target.id] for r in graph.relations]
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_cases(case, tmp_path, argmine):
+    expected = json.loads((case / "expected.json").read_text(encoding="utf-8"))
+    status, _, errors = argmine("convert", case, tmp_path / "out.spacy")
+    if "error" in expected:
+        assert (status, len(errors), list(tmp_path.iterdir())) == (1, 1, [])
+        assert all(part in errors[0] for part in expected["error"])
+    else:
+        [graph] = read_corpus(tmp_path / "out.spacy")
+        assert graph.text.encode() == (case / "doc.txt").read_bytes()
+        assert [[unit.label, unit.span.text] for unit in graph.units] == expected["units"]
+        assert summary(graph)[1] == expected["relations"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["emoji-utf16", "bom-counted", "crlf-counted", "own-labels"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_faults_combined(name, encoding, line_end, tmp_path):
+    case = DATA / "brat" / name
+    for file, order in (("doc.txt", 1), ("doc.ann", -1)):
+        lines = (case / file).read_text(encoding="utf-8-sig").splitlines()[::order]
+        (tmp_path / file).write_bytes(line_end.join(lines).encode(encoding))
+    assert summary(*read_corpus(tmp_path)) == summary(*read_corpus(case))
+
+
+def test_fragments_and_attributes_are_kept():
+    [gapped], [flagged] = (read_corpus(DATA / "brat" / n) for n in ("discontinuous", "own-labels"))
+    assert gapped.units[0].fragments == ((0, 12), (23, 36))
+    assert flagged.units[0].attributes == {"Hedged": True}
+
+
+def test_ids_hold_subfolders(tmp_path):
+    for folder in ("a", "b/c"):
+        shutil.copytree(PLAIN, tmp_path / folder)
+    assert [graph.id for graph in read_corpus(tmp_path)] == ["a/doc", "b/c/doc"]
+
+
+def test_zip_in_zip(tmp_path):
+    files = {f"inner/{name}": (PLAIN / name).read_bytes() for name in ("doc.txt", "doc.ann")}
+    inner = zipped({**files, "__MACOSX/inner/._doc.ann": b"\0\5"})
+    (tmp_path / "c.zip").write_bytes(zipped({"top/inner.zip": inner, "top/README.txt": "Hi"}))
+    assert list(read_corpus(tmp_path / "c.zip")) == list(read_corpus(PLAIN))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"<html>Forbidden</html>", "not a zip"),
+        (zipped({"../doc.ann": ""}), "leaves the archive"),
+        (zipped({"doc.ann": ""}), "no .txt file"),
+        (zipped({"doc.txt": "Hi"}), "no BRAT annotations"),
+        (zipped({"doc.txt": "Hi", "doc.ann": "\nT1\tClaim x y\tHi"}), "doc.ann:2: T1 is not"),
+        (zipped({"doc.txt": "Hi", "doc.ann": "T1\tA 0 2\tHi\n" * 2}), "doc.ann:2: T1 is defined"),
+    ],
+)
+def test_bad_archives(data, message, tmp_path):
+    (tmp_path / "c.zip").write_bytes(data)
+    with pytest.raises(ArgmineError, match=message):
+        list(read_corpus(tmp_path / "c.zip"))
