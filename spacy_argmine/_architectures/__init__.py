@@ -1,0 +1,1 @@
+"""Thinc models under their registered names."""

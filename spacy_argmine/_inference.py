@@ -1,0 +1,77 @@
+"""Running a pipeline over many texts, and scoring the result."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from spacy.language import Language
+
+from ._annotations.docs import word_extents
+from ._annotations.storage import get_graph
+from ._errors import ArgmineError
+from ._formats.sources import Source
+from ._graph.graph import ArgumentGraph
+from ._metrics.graphs import Comparison
+
+#: Batches are bounded in characters too, so that memory follows the longest text alone.
+_BATCH_CHARACTERS = 100_000
+
+
+def mine_texts(nlp: Language, sources: Iterable[Source]) -> Iterator[ArgumentGraph]:
+    """The graph of each text, in order."""
+    for batch in _batches(sources, nlp.batch_size):
+        for source, doc in zip(batch, nlp.pipe(item.text for item in batch), strict=True):
+            graph = get_graph(doc)
+            graph.id = source.id
+            yield graph
+
+
+def _batches(sources: Iterable[Source], size: int) -> Iterator[list[Source]]:
+    batch: list[Source] = []
+    characters = 0
+    for source in sources:
+        if batch and (len(batch) == size or characters + len(source.text) > _BATCH_CHARACTERS):
+            yield batch
+            batch, characters = [], 0
+        batch.append(source)
+        characters += len(source.text)
+    if batch:
+        yield batch
+
+
+def compare(nlp: Language, gold: ArgumentGraph, predicted: ArgumentGraph) -> Comparison:
+    return Comparison(gold, predicted, word_extents(nlp.tokenizer(gold.text), gold))
+
+
+def predict_and_compare(nlp: Language, golds: Sequence[ArgumentGraph]) -> Iterator[Comparison]:
+    """Analyse each gold document from its raw text alone."""
+    for number, gold in enumerate(golds, 1):
+        if len(gold.text) > nlp.max_length:
+            name = gold.id or number
+            raise ArgmineError(f"document {name} has more than {nlp.max_length:,} characters")
+    found = mine_texts(nlp, (Source(str(gold.id), gold.text) for gold in golds))
+    return (compare(nlp, gold, predicted) for gold, predicted in zip(golds, found, strict=True))
+
+
+def pair_up(
+    golds: Sequence[ArgumentGraph], predictions: Sequence[ArgumentGraph]
+) -> list[ArgumentGraph]:
+    """The prediction for each gold document: the one with its id and text, or else its text."""
+    unused = dict(enumerate(predictions))
+    paired: dict[int, ArgumentGraph] = {}
+    for by_id in (True, False):
+        waiting: dict[tuple[str | None, str], deque[int]] = defaultdict(deque)
+        for index, graph in unused.items():
+            waiting[graph.id if by_id else None, graph.text].append(index)
+        for position, gold in enumerate(golds):
+            queue = waiting[gold.id if by_id else None, gold.text]
+            if position not in paired and queue:
+                paired[position] = unused.pop(queue.popleft())
+    for position, gold in enumerate(golds):
+        if position not in paired:
+            if gold.id is not None and any(graph.id == gold.id for graph in unused.values()):
+                raise ArgmineError(f"the text of document {gold.id} differs from the gold text")
+            raise ArgmineError(f"has no prediction for the gold document {gold.id or position + 1}")
+    if unused:
+        index, graph = next(iter(unused.items()))
+        raise ArgmineError(f"document {graph.id or index + 1} is not in the gold corpus")
+    return [paired[position] for position in range(len(golds))]

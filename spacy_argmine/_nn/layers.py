@@ -1,0 +1,74 @@
+"""Layers that several models share."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor, nn
+
+
+def pool_ranges(vectors: Tensor, ranges: Tensor) -> Tensor:
+    """The mean of `vectors[start:end]` for each range, (..., 2) to (..., width). Empty is 0."""
+    starts, ends = ranges.reshape(-1, 2).unbind(1)
+    sizes = ends - starts
+    offsets = sizes.cumsum(0) - sizes
+    shifts = torch.repeat_interleave(starts - offsets, sizes)
+    rows = torch.arange(len(shifts), device=shifts.device) + shifts
+    means = nn.functional.embedding_bag(rows, vectors, offsets, mode="mean")
+    return means.reshape(*ranges.shape[:-1], vectors.shape[1])
+
+
+def pad(rows: Tensor, lengths: Tensor, value: float = 0) -> Tensor:
+    """Consecutive sequences (total, ...) as a padded batch (batch, time, ...)."""
+    mask = length_mask(lengths)
+    padded = rows.new_full((*mask.shape, *rows.shape[1:]), value)
+    padded[mask] = rows
+    return padded
+
+
+def length_mask(lengths: Tensor) -> Tensor:
+    """(batch, time): true where a padded batch holds an item."""
+    return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+
+
+class FeatureEmbedding(nn.Module):
+    """Sums an embedding for each column of integer features, (..., columns) to (..., width)."""
+
+    offsets: Tensor
+
+    def __init__(self, sizes: Sequence[int], width: int) -> None:
+        super().__init__()
+        self.table = nn.Embedding(sum(sizes), width)
+        nn.init.normal_(self.table.weight, std=0.1)
+        offsets = torch.tensor([0, *accumulate(sizes)][:-1])
+        self.register_buffer("offsets", offsets, persistent=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.table(features + self.offsets).sum(dim=-2)
+
+
+class ResidualBiLSTM(nn.Module):
+    """Adds context to a padded batch (batch, time, width). Padding never reaches an item.
+
+    The backward direction runs over each sequence reversed in place. Packed sequences would
+    do the same, but they miss PyTorch's fused CPU kernel.
+    """
+
+    def __init__(self, width: int, depth: int, dropout: float) -> None:
+        super().__init__()
+        sizes = (width // 2, width - width // 2)
+        self.ahead, self.back = (
+            nn.ModuleList(nn.LSTM(width, size, batch_first=True) for _ in range(depth))
+            for size in sizes
+        )
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        time = torch.arange(inputs.shape[1], device=inputs.device)
+        rows = torch.arange(len(inputs), device=inputs.device)[:, None]
+        flip = (lengths[:, None] - 1 - time) % inputs.shape[1]
+        for ahead, back in zip(self.ahead, self.back, strict=True):
+            dropped = self.dropout(inputs)
+            states = [ahead(dropped)[0], back(dropped[rows, flip])[0][rows, flip]]
+            inputs = inputs + torch.cat(states, dim=2)
+        return inputs

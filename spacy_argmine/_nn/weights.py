@@ -1,0 +1,33 @@
+"""Weights as safetensors bytes, optionally with the large matrices stored as int8."""
+
+from collections.abc import Mapping
+
+import torch
+from safetensors.torch import load, save
+from torch import Tensor
+
+_SCALE = ":scale"
+#: Smaller tensors save next to nothing, and include the ones most sensitive to rounding.
+_MIN_QUANTISED = 2**14
+
+
+def dump_weights(state: Mapping[str, Tensor], *, int8: bool) -> bytes:
+    """With `int8`, each row of a large matrix is rounded to 255 levels of its own range."""
+    tensors = {}
+    for name, stored in state.items():
+        tensor = stored.detach().to("cpu", copy=True).contiguous()
+        is_large_matrix = tensor.ndim == 2 and tensor.numel() >= _MIN_QUANTISED
+        if int8 and is_large_matrix and tensor.is_floating_point():
+            scale = tensor.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            tensors[name + _SCALE] = scale
+            tensor = (tensor / scale).round().to(torch.int8)
+        tensors[name] = tensor
+    return save(tensors)
+
+
+def load_weights(data: bytes) -> dict[str, Tensor]:
+    tensors = load(data)
+    for name in [name for name in tensors if name.endswith(_SCALE)]:
+        matrix = name.removesuffix(_SCALE)
+        tensors[matrix] = tensors[matrix] * tensors.pop(name)
+    return tensors

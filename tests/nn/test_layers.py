@@ -1,0 +1,29 @@
+import torch
+
+from spacy_argmine._nn.layers import ResidualBiLSTM, pool_ranges
+from spacy_argmine._nn.weights import dump_weights, load_weights
+
+
+def test_pooling_takes_means_and_gives_zero_for_nothing():
+    vectors = torch.arange(12.0).reshape(6, 2)
+    pooled = pool_ranges(vectors, torch.tensor([[1, 4], [2, 2], [0, 1], [3, 6]]))
+    assert pooled.tolist() == [[4, 5], [0, 0], [0, 1], [8, 9]]
+
+
+def test_padding_does_not_reach_the_items():
+    torch.manual_seed(0)
+    layer, inputs = ResidualBiLSTM(7, 2, 0.0), torch.randn(2, 6, 7)
+    together = layer(inputs, torch.tensor([6, 3]))
+    torch.testing.assert_close(together[1, :3], layer(inputs[1:, :3], torch.tensor([3]))[0])
+
+
+def test_int8_is_small_close_and_stable():
+    torch.manual_seed(0)
+    state = {"matrix": torch.randn(200, 300), "bias": torch.randn(200)}
+    state["matrix"][0] = 0
+    data = dump_weights(state, int8=True)
+    assert len(data) < 0.3 * len(dump_weights(state, int8=False))
+    stored = load_weights(data)
+    assert torch.equal(stored["bias"], state["bias"])
+    torch.testing.assert_close(stored["matrix"], state["matrix"], atol=0.02, rtol=0)
+    torch.testing.assert_close(load_weights(dump_weights(stored, int8=True)), stored)
