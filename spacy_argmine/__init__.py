@@ -1,0 +1,13 @@
+"""Find the arguments in text with spaCy.
+
+The names in `__all__` are the public API. Modules that begin with an underscore are private.
+"""
+
+from . import _registry  # noqa: F401
+from ._errors import ArgmineError
+from ._graph.graph import ArgumentGraph
+from ._graph.units import Relation, Unit
+from ._loading import load
+
+__version__ = "0.1.0"
+__all__ = ["ArgmineError", "ArgumentGraph", "Relation", "Unit", "load"]

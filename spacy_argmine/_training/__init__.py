@@ -1,0 +1,1 @@
+"""What a training config names besides the pipes."""

@@ -1,0 +1,100 @@
+"""The same annotated text, laid out in the other ways that people paste it."""
+
+import random
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from .._graph.graph import ArgumentGraph
+from .._graph.units import Relation, Unit
+from .._text.paragraphs import find_paragraphs
+
+_SENTENCE_GAP = re.compile(r"(?<=\w\w[.!?]) +(?=[A-Z])")
+
+
+class Edit(NamedTuple):
+    """Replace `text[start:end]`."""
+
+    start: int
+    end: int
+    new: str = ""
+
+
+def apply(graph: ArgumentGraph, edits: Iterable[Edit]) -> ArgumentGraph:
+    """Edit the text and move the units along. Units whose text is all deleted are dropped."""
+    edits = sorted(edits)
+    ends = [edit.end for edit in edits]
+    shifts = [0, *accumulate(len(edit.new) - (edit.end - edit.start) for edit in edits)]
+    kept_from = [0, *ends]
+    text = "".join(
+        graph.text[at : e.start] + e.new for at, e in zip(kept_from, edits, strict=False)
+    )
+    text += graph.text[kept_from[-1] :]
+
+    def moved(offset: int) -> int:
+        done = bisect_right(ends, offset)
+        return (min(offset, edits[done].start) if done < len(edits) else offset) + shifts[done]
+
+    units: dict[int, Unit] = {}
+    for unit in graph.units:
+        start, end = moved(unit.start), moved(unit.end)
+        if start < end:
+            units[unit.id] = replace(unit, start=start, end=end, text="", fragments=())
+    relations = [
+        Relation(units[r.source.id], units[r.target.id], r.label, r.score)
+        for r in graph.relations
+        if r.source.id in units and r.target.id in units
+    ]
+    return ArgumentGraph(text, units.values(), relations, id=graph.id)
+
+
+def without_title(graph: ArgumentGraph) -> list[Edit]:
+    paragraphs = find_paragraphs(graph.text)
+    if not paragraphs.titled or any(unit.start < paragraphs.starts[1] for unit in graph.units):
+        return []
+    return [Edit(0, paragraphs.starts[1])]
+
+
+def as_one_block(graph: ArgumentGraph) -> list[Edit]:
+    return [Edit(*gap.span(), " ") for gap in re.finditer(r"\s+", graph.text) if gap[0] != " "]
+
+
+def with_crlf_and_bom(graph: ArgumentGraph) -> list[Edit]:
+    breaks = re.finditer(r"(?<!\r)\n", graph.text)
+    return [Edit(0, 0, "\ufeff"), *(Edit(*match.span(), "\r\n") for match in breaks)]
+
+
+def wrapped(graph: ArgumentGraph, width: int) -> list[Edit]:
+    """Break lines at `width`. Nothing is added to set the paragraphs apart."""
+    edits = []
+    for line in re.finditer(r".+", graph.text):
+        line_start = line.start()
+        for word, following in pairwise(re.compile(r"\S+").finditer(graph.text, *line.span())):
+            if following.end() - line_start > width:
+                edits.append(Edit(word.end(), following.start(), "\n"))
+                line_start = following.start()
+    return edits
+
+
+def with_extra_breaks(graph: ArgumentGraph, rng: random.Random) -> list[Edit]:
+    """Short paragraphs, as in news and forum posts, so that some links cross them."""
+    return [Edit(*gap, "\n") for gap in sentence_gaps(graph) if rng.random() < 0.25]
+
+
+def sentence_gaps(graph: ArgumentGraph) -> list[tuple[int, int]]:
+    """The spaces between sentences, except those inside a unit."""
+    gaps = (match.span() for match in _SENTENCE_GAP.finditer(graph.text))
+    return [gap for gap in gaps if not any(u.start < gap[0] < u.end for u in graph.units)]
+
+
+#: The layouts on which a model's tolerance is measured.
+BENCHMARK_LAYOUTS: dict[str, Callable[[ArgumentGraph], list[Edit]]] = {
+    "original": lambda graph: [],
+    "crlf_bom": with_crlf_and_bom,
+    "wrapped_72": lambda graph: wrapped(graph, 72),
+    "no_title": without_title,
+    "one_block": as_one_block,
+}

@@ -1,0 +1,103 @@
+import random
+
+import numpy as np
+import pytest
+import spacy
+import torch
+
+from spacy_argmine._training import excerpts, layouts
+from spacy_argmine._training.batcher import make_layout_batcher
+from spacy_argmine._training.export import compact
+from spacy_argmine._training.optimizer import make_adamw
+
+from ..components.pipelines import build
+from ..helpers import CORPUS, TRAMS, assert_essay_scheme, examples, graph, shape, train
+
+TEMPLATES = {"supports": ["Since {source}, {target}."]}
+
+
+def content(graph):
+    return [(unit.text.split(), unit.label, unit.stance) for unit in graph.units], shape(graph)[1]
+
+
+@pytest.mark.parametrize(
+    ("edit", "start"),
+    [
+        (layouts.without_title, "I think"),
+        (layouts.as_one_block, "Night trams I think"),
+        (layouts.with_crlf_and_bom, "\ufeffNight trams\r\n\r\nI"),
+        (
+            lambda graph: layouts.wrapped(graph, 15),
+            "Night trams\n\nI think trams\nshould run all\n",
+        ),
+    ],
+)
+def test_layouts_move_the_units_along(edit, start):
+    changed = layouts.apply(TRAMS, edit(TRAMS))
+    assert changed.text.startswith(start)
+    assert content(changed) == content(TRAMS)
+
+
+def test_the_batcher_varies_each_epoch_and_keeps_graphs_whole():
+    batch = examples(spacy.blank("en"))
+    rates = {"one_block": 0.3, "wrapped": 0.3, "extra_breaks": 0.3}
+    batcher = make_layout_batcher(1, templates=TEMPLATES, **rates)
+    seen = set()
+    for _ in range(20):
+        varied = list(batcher(batch))
+        assert [content(egs[0].reference._.arguments) for egs in varied] == [*map(content, CORPUS)]
+        for example in (example for egs in varied for example in egs):
+            assert example.predicted.text == example.reference.text
+            assert "arguments" not in example.predicted.spans
+            assert_essay_scheme(example.reference._.arguments)
+            seen.add(example.text)
+    assert len(seen) > 3 * len(CORPUS)
+
+
+def test_a_comment_never_cuts_a_premise_off_from_its_target():
+    rng = random.Random(0)
+    found = [excerpts.compose(TRAMS, excerpts.comment(TRAMS, rng)) for _ in range(50)]
+    assert all("Workers" in graph.text and "\n" not in graph.text for graph in found)
+    assert {len(graph.theses) for graph in found} == {0, 1}
+
+
+def test_a_lone_sentence_is_a_template_or_stands_alone():
+    rng = random.Random(0)
+    pieces = (excerpts.lone_sentence(TRAMS, TEMPLATES, rng) for _ in range(100))
+    found = {graph.text: graph for graph in (excerpts.compose(TRAMS, p) for p in pieces)}
+    expected = graph("Since [P+1 nurses finish late], [C+ Workers need them].")
+    assert shape(found[expected.text]) == shape(expected)
+    assert "the service is costly." in found
+    assert not any("drive" in text for text in found)
+
+
+def test_a_template_needs_both_slots():
+    with pytest.raises(ValueError, match="once each"):
+        make_layout_batcher(2, templates={"supports": ["Since {source}."]})
+
+
+@pytest.mark.parametrize(("name", "rate"), [("output.weight", 0.01), ("transformer.w", 0.001)])
+def test_the_optimizer_is_adamw_at_the_rate_of_the_parameter(name, rate):
+    rng = np.random.default_rng(0)
+    weights = rng.normal(size=(3, 4)).astype("f")
+    expected = torch.nn.Parameter(torch.tensor(weights))
+    ours, theirs = make_adamw(0.01, grad_clip=0.0), torch.optim.AdamW([expected], lr=rate)
+    for _ in range(3):
+        gradient = rng.normal(size=(3, 4)).astype("f")
+        expected.grad = torch.tensor(gradient)
+        theirs.step()
+        weights, gradient = ours((0, name), weights, gradient)
+        assert not gradient.any()
+    np.testing.assert_allclose(weights, expected.detach(), atol=1e-6)
+
+
+def test_an_export_holds_no_corpus_words_or_paths(tiny_bert, tmp_path):
+    nlp = train(build("paragraphs", tiny_bert), steps=3)
+    nlp.config["paths"]["train"] = "somewhere/private.spacy"
+    compact(nlp, {"license": "Mine"}).to_disk(tmp_path)
+    stored = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    assert b"clover" not in stored
+    assert b"private.spacy" not in stored
+    loaded = spacy.load(tmp_path)
+    assert loaded.meta["license"] == "Mine"
+    assert shape(loaded(TRAMS.text)._.arguments) == shape(nlp(TRAMS.text)._.arguments)
