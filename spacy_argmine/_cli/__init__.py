@@ -1,0 +1,1 @@
+"""The `argmine` command: each file parses, calls and prints."""

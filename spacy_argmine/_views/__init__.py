@@ -1,0 +1,1 @@
+"""Graphs and scores for people to read."""
