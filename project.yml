@@ -10,8 +10,6 @@ vars:
   config: "essays"
   # The GPU to use, or -1 for the CPU.
   gpu_id: -1
-  # Settings for `spacy train`, such as "--training.max_steps 20".
-  overrides: ""
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
@@ -38,7 +36,7 @@ commands:
       - >-
         python -m spacy train configs/${vars.config}.cfg --output training/${vars.config}
         --paths.train corpus/essays/train.spacy --paths.dev corpus/essays/dev.spacy
-        --gpu-id ${vars.gpu_id} ${vars.overrides}
+        --gpu-id ${vars.gpu_id}
     deps:
       - "configs/${vars.config}.cfg"
       - corpus/essays/train.spacy
