@@ -3,3 +3,7 @@
 
 class ArgmineError(ValueError):
     """Input that cannot be used. The message is one line: where, and why."""
+
+
+class EncoderUnavailable(ArgmineError):
+    """A pretrained encoder that is fetched by name could not be had."""

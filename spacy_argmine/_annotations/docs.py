@@ -31,8 +31,8 @@ def word_extents(doc: Doc, graph: ArgumentGraph) -> list[tuple[int, int]]:
 def annotated_doc(nlp: Language, graph: ArgumentGraph) -> Doc:
     """Tokenise the graph's text so that each unit is a run of whole tokens, and annotate it."""
     doc = nlp.tokenizer(graph.text)
-    extents = word_extents(doc, graph)
-    if len(extents) > sum(not token.is_space for token in doc):
+    extents = word_extents(doc, graph) if graph.units else []
+    if extents and len(extents) > sum(not token.is_space for token in doc):
         words = (graph.text[start:end] for start, end in extents)
         doc = doc_from_words(nlp.vocab, graph.text, words)
     set_graph(doc, graph)

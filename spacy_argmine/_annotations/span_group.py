@@ -58,6 +58,8 @@ def realign(group: SpanGroup) -> None:
 
 def _rows(group: SpanGroup) -> list[tuple[int, ...]]:
     """The spans as numbers. Unlike Span objects, those may lie outside the Doc."""
+    if not len(group):  # srsly scans its entry points on every call, which takes a millisecond
+        return []
     stored: Any = srsly.msgpack_loads(SpanGroup.to_bytes(group))
     return [_STORED_SPAN.unpack(span) for span in stored["spans"]]
 

@@ -19,12 +19,15 @@ KEY = "arguments"
 
 
 def has_graph(doc: Doc) -> bool:
-    """Whether the Doc was annotated at all. An annotated Doc may have no units."""
-    return KEY in doc.spans
+    """Whether the Doc was annotated at all. That may give no units, but a topic is not enough."""
+    if KEY not in doc.spans:
+        return False
+    group = doc.spans[KEY]
+    return len(group) > 0 or "units" in group.attrs or "topic" not in group.attrs
 
 
 def get_graph(doc: Doc) -> ArgumentGraph:
-    if not has_graph(doc):
+    if KEY not in doc.spans:
         return ArgumentGraph(doc.text)
     group = doc.spans[KEY]
     units, relations = records.parse_record({"units": [], **group.attrs})
@@ -33,10 +36,19 @@ def get_graph(doc: Doc) -> ArgumentGraph:
         units = _follow_edits(doc, group, units)
         kept = set(units)
         relations = [r for r in relations if r.source in kept and r.target in kept]
-    return ArgumentGraph(doc.text, units, relations, id=group.attrs.get("id"), _doc=doc)
+    return ArgumentGraph(
+        doc.text,
+        units,
+        relations,
+        id=group.attrs.get("id"),
+        topic=group.attrs.get("topic"),
+        passages=records.parse_passages(group.attrs),
+        _doc=doc,
+    )
 
 
 def set_graph(doc: Doc, value: ArgumentGraph | Mapping[str, Any]) -> None:
+    """A graph without an id or a topic leaves the Doc's as they are."""
     text = doc.text
     if isinstance(value, Mapping):
         value = ArgumentGraph.from_dict({"text": text, **value})
@@ -48,7 +60,7 @@ def set_graph(doc: Doc, value: ArgumentGraph | Mapping[str, Any]) -> None:
     record = value.to_dict()
     for item in (record, *record["units"]):
         del item["text"]
-    kept = dict(doc.spans[KEY].attrs) if has_graph(doc) else {}
+    kept = dict(doc.spans[KEY].attrs) if KEY in doc.spans else {}
     if value.id is None:
         record["id"] = kept.get("id")
     doc.spans[KEY] = AnchoredGroup(doc, name=KEY, attrs={**kept, **record}, spans=spans)

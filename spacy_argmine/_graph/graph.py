@@ -8,7 +8,7 @@ from typing import Any
 
 from .._errors import ArgmineError
 from . import records
-from .units import Relation, Unit
+from .units import Passage, Relation, Unit
 from .vocabulary import THESIS, polarity
 
 
@@ -17,6 +17,7 @@ class ArgumentGraph:
 
     `relations` holds stored relations only. A claim's tie to the theses is its stance;
     `roots`, `target`, `targets`, `supporters` and `attackers` follow both.
+    `passages` are the parts of the text that were scored against `topic`.
     """
 
     def __init__(
@@ -26,6 +27,8 @@ class ArgumentGraph:
         relations: Iterable[Relation] = (),
         *,
         id: str | None = None,
+        topic: str | None = None,
+        passages: Iterable[Passage] = (),
         _doc: Any = None,
     ) -> None:
         given = sorted(units, key=lambda unit: (unit.start, unit.end))
@@ -38,6 +41,10 @@ class ArgumentGraph:
             for position, unit in enumerate(given)
         ]
         self.relations = _rebind(relations, given, self.units)
+        self.topic = topic
+        self.passages = sorted(passages, key=lambda passage: (passage.start, passage.end))
+        for passage in self.passages:
+            _check_passage(passage, text, topic)
 
     @property
     def theses(self) -> list[Unit]:
@@ -70,13 +77,17 @@ class ArgumentGraph:
 
     def to_dict(self) -> dict[str, Any]:
         """The graph as versioned plain data: one line of a JSONL corpus."""
-        return {
+        record: dict[str, Any] = {
             "version": records.VERSION,
             "id": self.id,
             "text": self.text,
             "units": [records.unit_record(unit) for unit in self.units],
             "relations": [records.relation_record(relation) for relation in self.relations],
         }
+        if self.topic is not None:
+            record["topic"] = self.topic
+            record["passages"] = [records.passage_record(passage) for passage in self.passages]
+        return record
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "ArgumentGraph":
@@ -84,7 +95,14 @@ class ArgumentGraph:
         units, relations = records.parse_record(data)
         name = records.get(data, "id", (str, int), None)
         text = records.get(data, "text", str)
-        return cls(text, units, relations, id=None if name is None else str(name))
+        return cls(
+            text,
+            units,
+            relations,
+            id=None if name is None else str(name),
+            topic=records.get(data, "topic", str, None),
+            passages=records.parse_passages(data),
+        )
 
     def __len__(self) -> int:
         return len(self.units)
@@ -133,6 +151,17 @@ def _check_unit(unit: Unit, text: str) -> None:
         raise ArgmineError(f"{where} has a fragment outside it")
     if not 0 <= unit.score <= 1:
         raise ArgmineError(f"{where} has the score {unit.score}, which is not from 0 to 1")
+
+
+def _check_passage(passage: Passage, text: str, topic: str | None) -> None:
+    where = f"the passage at {passage.start}-{passage.end}"
+    if not topic:
+        raise ArgmineError(f"{where} is scored against no topic")
+    if (
+        not 0 <= passage.start < passage.end <= len(text)
+        or text[passage.start : passage.end].isspace()
+    ):
+        raise ArgmineError(f"{where} is blank or lies outside the text of {len(text)} characters")
 
 
 def _rebind(relations: Iterable[Relation], given: list[Unit], own: list[Unit]) -> list[Relation]:

@@ -1,10 +1,11 @@
 """Units and relations as plain data: the format of JSONL lines and of stored Docs."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 from .._errors import ArgmineError
-from .units import CERTAIN, Relation, Unit
+from .units import CERTAIN, Passage, Relation, Unit
 
 VERSION = 1
 _REQUIRED = object()
@@ -34,6 +35,29 @@ def relation_record(relation: Relation) -> dict[str, Any]:
         "label": relation.label,
         "score": relation.score,
     }
+
+
+def passage_record(passage: Passage) -> dict[str, Any]:
+    return {"start": passage.start, "end": passage.end, "scores": dict(passage.scores)}
+
+
+def parse_passages(data: Mapping[str, Any]) -> list[Passage]:
+    return [
+        Passage(
+            get(item, "start", int),
+            get(item, "end", int),
+            parse_scores(get(item, "scores", Mapping, {})),
+        )
+        for item in get(data, "passages", (list, tuple), ())
+    ]
+
+
+def parse_scores(scores: Mapping[str, Any]) -> dict[str, float]:
+    """A null score is a label that is not known."""
+    for label, value in scores.items():
+        if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):
+            raise ArgmineError(f"the score of {label!r} must be a number from 0 to 1")
+    return {str(label): float(value) for label, value in scores.items() if value is not None}
 
 
 def parse_record(data: Mapping[str, Any]) -> tuple[list[Unit], list[Relation]]:

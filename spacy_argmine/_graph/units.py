@@ -51,3 +51,12 @@ class Relation:
     target: Unit
     label: str
     score: float = CERTAIN
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence or a whole text, scored against a topic. A label it lacks is unknown."""
+
+    start: int
+    end: int
+    scores: Mapping[str, float] = field(default_factory=dict, hash=False)

@@ -5,6 +5,9 @@ CLAIM = "Claim"
 PREMISE = "Premise"
 SUPPORTS = "supports"
 ATTACKS = "attacks"
+FOR, AGAINST = "For", "Against"
+EVIDENCE = "evidence"
+EVIDENCE_TYPES = ("expert", "study")
 
 _POLARITY = {
     **dict.fromkeys(("supports", "support", "for", "pro"), 1),
@@ -15,3 +18,8 @@ _POLARITY = {
 def polarity(label: str | None) -> int:
     """1 for a relation label or stance that backs its target, -1 if it opposes it, else 0."""
     return _POLARITY.get((label or "").lower(), 0)
+
+
+def stance_of(pro: float) -> str:
+    """The stance towards a topic, from the probability of being for it."""
+    return FOR if pro >= 0.5 else AGAINST

@@ -1,0 +1,51 @@
+"""A topic and a text, which is all that a pair model reads."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from .graph import ArgumentGraph
+from .units import Passage
+
+
+class Pair(NamedTuple):
+    topic: str
+    text: str
+    #: From 0 to 1 for each label that is known.
+    scores: Mapping[str, float] = {}
+
+
+def pairs_of(graphs: Iterable[ArgumentGraph]) -> Iterator[Pair]:
+    """The passages that have scores."""
+    for graph in graphs:
+        for passage in graph.passages:
+            if passage.scores:
+                yield Pair(
+                    graph.topic or "", graph.text[passage.start : passage.end], passage.scores
+                )
+
+
+def graph_of(pair: Pair, id: str | None = None) -> ArgumentGraph:
+    text = pair.text.strip()
+    passages = [Passage(0, len(text), pair.scores)]
+    return ArgumentGraph(text, id=id, topic=pair.topic, passages=passages)
+
+
+def are_classes(scores: Iterable[Mapping[str, float]]) -> bool:
+    """Whether several labels occur, and each row has exactly one of them."""
+    rows = list(scores)
+    labels = {label for row in rows for label in row}
+    occurring = {label for row in rows for label in row if row[label]}
+    return len(occurring) > 1 and all(len(r) == len(labels) and sum(r.values()) == 1 for r in rows)
+
+
+def restrict(graph: ArgumentGraph, labels: Iterable[str]) -> ArgumentGraph:
+    """The graph with only these labels, and only the passages that have any of them."""
+    wanted = set(labels)
+    passages = [
+        Passage(p.start, p.end, {key: value for key, value in p.scores.items() if key in wanted})
+        for p in graph.passages
+        if wanted.intersection(p.scores)
+    ]
+    return ArgumentGraph(
+        graph.text, graph.units, graph.relations, id=graph.id, topic=graph.topic, passages=passages
+    )
