@@ -3,23 +3,12 @@
 Every `spacy.blank()` imports it, so it loads no weights and does not import `transformers`.
 """
 
+# ruff: noqa: F401
 from . import _scorers
-from ._annotations.storage import install_extensions
-from ._architectures import encoder, heads, spans
-from ._components import cleaner, linker, miner, tagger
-from ._training import batcher, optimizer
+from ._annotations import storage, topics
+from ._architectures import bisequence, cross_encoder, encoder, heads, spans
+from ._components import cleaner, linker, miner, pair_classifier, tagger
+from ._training import batcher, optimizer, pair_batcher, pair_reader
 
-__all__ = [
-    "_scorers",
-    "batcher",
-    "cleaner",
-    "encoder",
-    "heads",
-    "linker",
-    "miner",
-    "optimizer",
-    "spans",
-    "tagger",
-]
-
-install_extensions()
+storage.install_extensions()
+topics.install_extensions()

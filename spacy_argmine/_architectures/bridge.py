@@ -13,12 +13,14 @@ import numpy as np
 import srsly
 import torch
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from .._annotations.layout import get_layout
 from .._errors import ArgmineError
+from .._graph.pairs import Pair
 from .._nn.weights import dump_weights, load_weights
 
 FORMAT_VERSION = 1
@@ -32,7 +34,7 @@ class LazyShim(PyTorchShim):
     def __init__(self, factory: Callable[..., nn.Module], **settings: Any) -> None:
         super().__init__(None)
         self._factory = factory
-        self._settings = settings
+        self.settings = settings
         self.cfg = {"version": FORMAT_VERSION, "int8": False, "sizes": None}
 
     @property
@@ -44,7 +46,7 @@ class LazyShim(PyTorchShim):
     def build(self, sizes: Mapping[str, Any], **once: Any) -> None:
         """Create the module. `sizes` are stored with the weights, and `once` are not."""
         self.cfg["sizes"] = dict(sizes)
-        self._model = self._factory(**self._settings, **sizes, **once)
+        self._model = self._factory(**self.settings, **sizes, **once)
         self._model.to(get_torch_default_device())
 
     def run(self, *inputs: Any, is_train: bool) -> Any:
@@ -119,6 +121,17 @@ class Batch(NamedTuple):
 
     docs: list[Doc]
     inputs: tuple[Tensor, ...] | None
+
+
+class PairBatch(NamedTuple):
+    """What a pair model reads. It gives logits of shape (pairs, labels)."""
+
+    vocab: Vocab
+    pairs: Sequence[Pair]
+
+
+PairModel = Model[PairBatch, Tensor]
+PairOutput = tuple[Tensor, Callable[[Tensor], Any]]
 
 
 def make_head(name: str, tok2vec: Tok2Vec, shim: LazyShim, *, window: int) -> Model[Batch, Any]:

@@ -10,7 +10,9 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.util import load_config_from_str, load_model_from_config, minibatch
 
+from .._annotations import topics
 from .._annotations.storage import get_graph, set_graph
+from .._graph.units import Passage
 from .._loading import DEFAULT_MODEL, load
 from .base import DEFAULT_SCORER, Scorer
 
@@ -46,19 +48,27 @@ class ArgumentMiner(Pipe):
         return self._nlp
 
     def __call__(self, doc: Doc) -> Doc:
-        set_graph(doc, get_graph(self.nlp(self.nlp.tokenizer(doc.text))))
+        _copy_back(self.nlp(self._copy(doc)), doc)
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in minibatch(stream, min(batch_size, self.nlp.batch_size)):
             try:
-                copies = self.nlp.pipe(self.nlp.tokenizer(doc.text) for doc in docs)
+                copies = self.nlp.pipe(map(self._copy, docs))
                 for doc, copy in zip(docs, copies, strict=True):
-                    set_graph(doc, get_graph(copy))
+                    _copy_back(copy, doc)
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
             else:
                 yield from docs
+
+    def _copy(self, doc: Doc) -> Doc:
+        copy = self.nlp.tokenizer(doc.text)
+        if topic := topics.get_topic(doc):
+            topics.set_topic(copy, topic)
+            if doc.has_annotation("SENT_START"):
+                topics.set_passages(copy, (Passage(*e) for e in topics.sentence_extents(doc)))
+        return copy
 
     def to_disk(self, path: str | Path, **_: Any) -> None:
         self.nlp.to_disk(path)
@@ -76,3 +86,10 @@ class ArgumentMiner(Pipe):
         config = load_config_from_str(parts["config"])
         self._nlp = load_model_from_config(config).from_bytes(parts["data"])
         return self
+
+
+def _copy_back(copy: Doc, doc: Doc) -> None:
+    graph = get_graph(copy)
+    set_graph(doc, graph)
+    if graph.passages:
+        topics.mark_sentences(doc, (passage.start for passage in graph.passages))

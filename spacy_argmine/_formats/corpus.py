@@ -6,17 +6,36 @@ from typing import BinaryIO
 
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
+from . import ibm_articles, pair_corpora
 from .brat import read_brat
 from .docbin import read_docbin, write_docbin
-from .essays import read_essays
+from .essays import read_essays, split_of
 from .files import atomic_output, walk
-from .jsonl import read_jsonl, write_jsonl
+from .jsonl import parse_line, read_jsonl, read_lines, write_jsonl
+from .pairs import read_pairs
 
-READERS: dict[str, Callable[[Path], Iterator[ArgumentGraph]]] = {
+Reader = Callable[[Path], Iterator[ArgumentGraph]]
+_PAIR_CORPORA: dict[str, Reader] = {
+    "ibm-ce-2014": ibm_articles.read_ce_2014,
+    "ibm-ce-2015": ibm_articles.read_ce_2015,
+    "ibm-evidence": pair_corpora.read_ibm_evidence,
+    "ibm-stance": pair_corpora.read_ibm_stance,
+    "argkp": pair_corpora.read_argkp,
+    "wikiqa": pair_corpora.read_wikiqa,
+    "snli": pair_corpora.read_snli,
+}
+#: For each published corpus, how to tell which split a document belongs to.
+SPLITTERS: dict[str, Callable[[ArgumentGraph], str]] = {
+    "essays": split_of,
+    **dict.fromkeys(_PAIR_CORPORA, lambda graph: str(graph.id).partition("/")[0]),
+}
+READERS: dict[str, Reader] = {
     "brat": read_brat,
     "docbin": read_docbin,
     "essays": read_essays,
     "jsonl": read_jsonl,
+    "pairs": read_pairs,
+    **_PAIR_CORPORA,
 }
 WRITERS: dict[str, Callable[[Iterable[ArgumentGraph], BinaryIO, str], None]] = {
     "docbin": write_docbin,
@@ -30,7 +49,7 @@ _BY_SUFFIX = {".ann": "brat", ".zip": "brat"} | {suffix: name for name, suffix i
 def read_corpus(path: Path, format: str | None = None) -> Iterator[ArgumentGraph]:
     if format is not None and format not in READERS:
         raise ArgmineError(f"cannot read the format {format!r}: choose from {', '.join(READERS)}")
-    if format != "essays" and not path.exists():
+    if format not in SPLITTERS and not path.exists():
         raise ArgmineError(f"{path}: no such file or folder")
     format = format or _detect(path)
     parts = [path]
@@ -55,7 +74,17 @@ def write_corpus(graphs: Iterable[ArgumentGraph], path: Path, format: str, lang:
         WRITERS[format](graphs, file, lang)
 
 
+def _holds_pairs(path: Path) -> bool:
+    if path.suffix.lower() != ".jsonl":
+        return path.suffix.lower() in (".csv", ".tsv")
+    first = next(read_lines(path), None)
+    record = first and parse_line(*first, lambda value: value)
+    return isinstance(record, dict) and "units" not in record and bool(set(record) - {"id", "text"})
+
+
 def _detect(path: Path) -> str:
+    if path.is_file() and _holds_pairs(path):
+        return "pairs"
     suffixes = {file.suffix.lower() for file in (walk(path) if path.is_dir() else [path])}
     formats = {_BY_SUFFIX[suffix] for suffix in suffixes if suffix in _BY_SUFFIX}
     if ".ann" in suffixes:
@@ -63,6 +92,6 @@ def _detect(path: Path) -> str:
     if len(formats) != 1:
         raise ArgmineError(
             f"{path}: cannot tell the corpus format; expected BRAT (a folder or .zip with .ann "
-            "files), a .spacy file or a .jsonl file"
+            "files), or a .spacy, .jsonl, .csv or .tsv file. For another, use convert --from"
         )
     return formats.pop()

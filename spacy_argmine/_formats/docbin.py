@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from .._annotations.docs import annotated_doc
-from .._annotations.storage import get_graph, has_graph
+from .._annotations.storage import KEY, get_graph
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .files import read_bytes
@@ -30,7 +30,7 @@ def read_docs(path: Path) -> Iterator[Doc]:
     except (ValueError, KeyError, TypeError):
         raise ArgmineError(f"{path}: not a DocBin, or a damaged one") from None
     for number, doc in enumerate(doc_bin.get_docs(Vocab()), 1):
-        if not has_graph(doc):
+        if KEY not in doc.spans:
             raise ArgmineError(f'{path}: document {number} has no doc.spans["arguments"]')
         yield doc
 

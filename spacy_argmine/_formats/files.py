@@ -17,7 +17,7 @@ from .._errors import ArgmineError
 
 #: An archive is read in memory, and never unpacked to disk.
 MAX_ARCHIVE_BYTES = 2**30
-_MAX_NESTING = 2
+MAX_NESTING = 2
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ def walk(folder: Path) -> list[Path]:
 
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not _is_hidden(name)]
-        found += [Path(parent, name) for name in names if not _is_hidden(name)]
+        folders[:] = [name for name in folders if not is_hidden(name)]
+        found += [Path(parent, name) for name in names if not is_hidden(name)]
     return sorted(found)
 
 
@@ -57,21 +57,21 @@ def list_entries(source: Path) -> list[Entry]:
             Entry(PurePosixPath(p.relative_to(source).as_posix()), str(p), partial(read_bytes, p))
             for p in walk(source)
         ]
-    return _zip_entries(Entry(PurePosixPath(), str(source), partial(read_bytes, source)))
+    return zip_entries(Entry(PurePosixPath(), str(source), partial(read_bytes, source)))
 
 
 def find_entries(source: Path, suffix: str) -> list[Entry]:
     """The files of `source`. If none ends in `suffix`, those of the archives inside it."""
     entries = list_entries(source)
-    for _ in range(_MAX_NESTING):
+    for _ in range(MAX_NESTING):
         if any(entry.path.suffix.lower() == suffix for entry in entries):
             break
         archives = [entry for entry in entries if entry.path.suffix.lower() == ".zip"]
-        entries = [inner for archive in archives for inner in _zip_entries(archive)]
+        entries = [inner for archive in archives for inner in zip_entries(archive)]
     return entries
 
 
-def _zip_entries(source: Entry) -> list[Entry]:
+def zip_entries(source: Entry) -> list[Entry]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(source.read()))
     except zipfile.BadZipFile:
@@ -83,7 +83,7 @@ def _zip_entries(source: Entry) -> list[Entry]:
         path = PurePosixPath(info.filename.replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts or re.match(r"\w:", info.filename):
             raise ArgmineError(f"{source.name}: the entry {info.filename!r} leaves the archive")
-        if not info.is_dir() and not any(map(_is_hidden, path.parts)):
+        if not info.is_dir() and not any(map(is_hidden, path.parts)):
             name = f"{source.name}/{path}"
             read = partial(_read_member, archive, info, name)
             entries.append(Entry(source.path.parent / path, name, read))
@@ -98,7 +98,7 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> 
         raise ArgmineError(f"{name}: cannot be unpacked ({error})") from None
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
 
 

@@ -1,28 +1,52 @@
 """JSON Lines: one document a line."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
-from .files import read_bytes
-from .text import BOM, decode
+from .text import BOM, decode, wide_encoding
 
 T = TypeVar("T")
 #: Legal in JSON strings, but line breaks to some readers and commands to some terminals.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_MAX_LINE = 50_000_000
 
 
 def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Each line that is not blank, with its place for messages."""
-    content = decode(read_bytes(path), str(path))
-    for number, line in enumerate(re.split(r"\r*\n|\r", content), 1):
-        if line := line.lstrip(BOM).strip():
-            yield f"{path}:{number}", line
+    try:
+        with path.open("rb") as file:
+            yield from stream_lines(file, str(path))
+    except OSError as error:
+        raise ArgmineError(f"{path}: {error.strerror}") from None
+
+
+def stream_lines(file: Any, name: str) -> Iterator[tuple[str, str]]:
+    """As `read_lines`, for a binary stream. Only one line is in memory at a time."""
+    buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
+    wide = wide_encoding(buffered.peek(4096)[:4096])
+    # Latin-1 passes bytes through, for `decode` to judge a line at a time.
+    reader = io.TextIOWrapper(buffered, encoding=wide or "latin-1")
+    try:
+        for number, line in enumerate(iter(partial(reader.readline, _MAX_LINE), ""), 1):
+            where = f"{name}:{number}"
+            if len(line) == _MAX_LINE:
+                raise ArgmineError(f"{where}: is longer than the limit of {_MAX_LINE:,} characters")
+            text = line if wide else decode(line.encode("latin-1"), name, number)
+            if text := text.lstrip(BOM).strip():
+                yield where, text
+    except UnicodeError:
+        raise ArgmineError(f"{name}: invalid {wide}") from None
+    finally:
+        if not reader.closed:
+            reader.detach()
 
 
 def parse_line(where: str, line: str, parse: Callable[[Any], T]) -> T:
@@ -32,7 +56,9 @@ def parse_line(where: str, line: str, parse: Callable[[Any], T]) -> T:
         cause = getattr(error, "msg", "too large or too deeply nested")
         raise ArgmineError(f"{where}: not JSON ({cause}); expected one object a line") from None
     try:
-        if isinstance(record, dict) and _SURROGATE.search(str(record.get("text"))):
+        if isinstance(record, dict) and _SURROGATE.search(
+            f"{record.get('text')}{record.get('topic')}"
+        ):
             raise ArgmineError("the text holds half of a surrogate pair")
         return parse(record)
     except ArgmineError as error:
@@ -44,7 +70,11 @@ def read_jsonl(path: Path) -> Iterator[ArgumentGraph]:
 
 
 def format_line(graph: ArgumentGraph) -> str:
-    line = json.dumps(graph.to_dict(), ensure_ascii=False)
+    return format_record(graph.to_dict())
+
+
+def format_record(record: Any) -> str:
+    line = json.dumps(record, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
 
 

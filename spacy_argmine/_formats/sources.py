@@ -27,6 +27,8 @@ _FOLDER_SUFFIXES = (".txt", ".text", ".md", ".jsonl", "")
 class Source(NamedTuple):
     id: str
     text: str
+    #: The file, with the line for JSONL.
+    path: str = ""
 
 
 def read_sources(path: str) -> Iterator[Source | ArgmineError]:
@@ -86,18 +88,20 @@ def _read_plain(name: str, where: str, read: Callable[[int], bytes]) -> Source:
     except ArgmineError as error:
         raise ArgmineError(f"{where}: {error}") from None
     # A file name need not be valid Unicode, but an id must be.
-    return Source(name.encode("utf-8", errors="replace").decode("utf-8"), text)
+    name, where = (x.encode("utf-8", errors="replace").decode("utf-8") for x in (name, where))
+    return Source(name, text, where)
 
 
 def _read_jsonl(name: str, file: Path) -> Iterator[Source | ArgmineError]:
     try:
         for count, (where, line) in enumerate(read_lines(file), 1):
-            yield _attempt(parse_line, where, line, partial(_parse_record, f"{name}-{count}"))
+            parse = partial(_parse_record, f"{name}-{count}", where)
+            yield _attempt(parse_line, where, line, parse)
     except ArgmineError as error:
         yield error
 
 
-def _parse_record(default_id: str, record: Any) -> Source:
+def _parse_record(default_id: str, where: str, record: Any) -> Source:
     text = records.get(record, "text", str)
     check_limits(text)
-    return Source(str(records.get(record, "id", (str, int), default_id)), text)
+    return Source(str(records.get(record, "id", (str, int), default_id)), text, where)

@@ -24,21 +24,31 @@ _UTF8_CHARACTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 BOM = "\ufeff"
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, first_line: int = 1) -> str:
     """Decode UTF-8, UTF-16, UTF-32 or Windows-1252. Line ends and a byte-order mark stay."""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise ArgmineError(f"{name}: this is {kind}, not plain text; save it as text first")
-    declared = next((codec for mark, codec in _MARKS if data.startswith(mark)), None)
+    declared = _declared(data)
     encoding = declared or _unmarked_utf16(data)
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         if declared:
             raise ArgmineError(f"{name}: invalid {declared} at byte {error.start}") from None
-        text = _decode_legacy(data, name, error.start)
+        text = _decode_legacy(data, name, first_line + data.count(b"\n", 0, error.start))
     _refuse_binary(text, name)
     return text
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, if a file begins as one of them."""
+    codec = _declared(head) or _unmarked_utf16(head)
+    return None if codec == "utf-8" else codec
+
+
+def _declared(data: bytes) -> str | None:
+    return next((codec for mark, codec in _MARKS if data.startswith(mark)), None)
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
@@ -50,9 +60,8 @@ def _unmarked_utf16(data: bytes) -> str | None:
     return None
 
 
-def _decode_legacy(data: bytes, name: str, first_bad: int) -> str:
+def _decode_legacy(data: bytes, name: str, line: int) -> str:
     _refuse_binary(data.decode("latin-1"), name)
-    line = data.count(b"\n", 0, first_bad) + 1
     if _UTF8_CHARACTER.search(data):
         raise ArgmineError(f"{name}:{line}: UTF-8 mixed with another encoding; save it as UTF-8")
     unknown = ArgmineError(f"{name}:{line}: neither Unicode nor Windows-1252; save it as UTF-8")

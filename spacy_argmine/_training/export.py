@@ -1,12 +1,16 @@
 """Turning a training checkpoint into a pipeline fit to hand out."""
 
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.util import load_model_from_config
 
 from .._architectures.bridge import store_as_int8
+from .._errors import ArgmineError
 
 
 def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
@@ -24,3 +28,20 @@ def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
     nlp.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab", "meta", "config"])
     nlp.meta.update(meta)
     return nlp
+
+
+@contextmanager
+def staged(output: Path) -> Iterator[Path]:
+    """A folder that takes the place of the pipeline `output` if the block ends well."""
+    if output.exists() and not (output / "config.cfg").is_file():
+        raise ArgmineError(f"{output} exists and is no pipeline, so it is not replaced")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
+        yield Path(scratch, "new")
+        if output.exists():
+            output.rename(Path(scratch, "old"))
+        Path(scratch, "new").rename(output)
+
+
+def megabytes(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6

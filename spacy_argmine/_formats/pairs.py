@@ -1,0 +1,119 @@
+"""A user's own pairs: CSV, TSV or JSONL with a topic, a text and labels."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from .._errors import ArgmineError
+from .._graph import records
+from .._graph.graph import ArgumentGraph
+from .._graph.pairs import Pair, graph_of
+from .files import Entry, read_bytes
+from .jsonl import parse_line, read_lines
+from .sources import check_limits
+from .tables import read_table, rename
+
+logger = logging.getLogger("spacy_argmine")
+
+_COLUMNS = (
+    ("topic", "motion", "question", "context", "premise", "sentence1"),
+    ("text", "sentence", "candidate", "answer", "argument", "hypothesis", "sentence2"),
+)
+_LABEL = ("label", "gold_label", "class")
+#: The name of the label of a binary task.
+POSITIVE = "positive"
+_TRUTHS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "true", "yes"), 1.0),
+    **dict.fromkeys(("0", "0.0", "0,0", "false", "no"), 0.0),
+}
+_Row = tuple[str, Mapping[str, Any]]
+
+
+def read_pairs(path: Path) -> Iterator[ArgumentGraph]:
+    rows = _read_rows(path)
+    if not rows:
+        raise ArgmineError(f"{path}: holds no pairs")
+    if any("label" in row for _, row in rows):
+        scores = _from_label(rows)
+    elif any("scores" in row for _, row in rows):
+        scores = [_from_scores(where, row) for where, row in rows]
+    else:
+        scores = _from_columns(rows, path)
+    if unlabelled := [where for (where, _), found in zip(rows, scores, strict=True) if not found]:
+        logger.warning(f"{len(unlabelled)} pair(s) have no label, such as {unlabelled[0]}")
+    for number, ((where, row), found) in enumerate(zip(rows, scores, strict=True), 1):
+        yield make_graph(where, row, found, _cell(row, "id") or f"{path.stem}-{number}")
+
+
+def make_graph(
+    where: str, row: Mapping[str, Any], scores: dict[str, float], id: str
+) -> ArgumentGraph:
+    try:
+        return graph_of(parse_pair(row)._replace(scores=scores), id)
+    except ArgmineError as error:
+        raise ArgmineError(f"{where}: {error}") from None
+
+
+def parse_pair(record: Any) -> Pair:
+    pair = Pair(records.get(record, "topic", str).strip(), records.get(record, "text", str))
+    for name, value in (("topic", pair.topic), ("text", pair.text)):
+        if not value.strip():
+            raise ArgmineError(f"the {name} is empty")
+        check_limits(value)
+    return pair
+
+
+def _read_rows(path: Path) -> list[_Row]:
+    columns = (*_COLUMNS, _LABEL)
+
+    def renamed(row: Any) -> dict[str, Any]:
+        if not isinstance(row, Mapping):
+            raise ArgmineError(f"expected an object, found {type(row).__name__}")
+        return dict(zip(rename(list(row), columns), row.values(), strict=True))
+
+    if path.suffix.lower() in (".jsonl", ".json"):
+        return [(where, parse_line(where, line, renamed)) for where, line in read_lines(path)]
+    entry = Entry(PurePosixPath(path.name), str(path), partial(read_bytes, path))
+    return [(where, renamed(row)) for where, row in read_table(entry, _COLUMNS)]
+
+
+def _cell(row: Mapping[str, Any], name: str) -> str:
+    return "" if row.get(name) is None else str(row[name]).strip()
+
+
+def _from_label(rows: list[_Row]) -> list[dict[str, float]]:
+    for where, row in rows:
+        if isinstance(row.get("label"), list | dict):
+            raise ArgmineError(f"{where}: a label is one value; give several as scores")
+    values = [_cell(row, "label") for _, row in rows]
+    classes = sorted(set(values) - {""})
+    if all(name.lower() in _TRUTHS for name in classes):
+        return [{POSITIVE: _TRUTHS[value.lower()]} if value else {} for value in values]
+    return [{name: float(name == value) for name in classes} if value else {} for value in values]
+
+
+def _from_scores(where: str, row: Mapping[str, Any]) -> dict[str, float]:
+    try:
+        return records.parse_scores(records.get(row, "scores", Mapping, {}))
+    except ArgmineError as error:
+        raise ArgmineError(f"{where}: {error}") from None
+
+
+def _from_columns(rows: list[_Row], path: Path) -> list[dict[str, float]]:
+    """A column is a label if it holds only 0, 1 and blanks."""
+    others = sorted({name for _, row in rows for name in row} - {"topic", "text", "id", ""})
+    labels = []
+    for name in others:
+        odd = (at for at, row in rows if _cell(row, name).lower() not in (*_TRUTHS, ""))
+        if where := next(odd, None):
+            logger.warning(f"{where}: {name!r} is not 0 or 1, so that column is no label")
+        else:
+            labels.append(name)
+    if not labels:
+        raise ArgmineError(f"{path}: has no column 'label', and none that holds only 0 and 1")
+    return [
+        {name: _TRUTHS[cell] for name in labels if (cell := _cell(row, name).lower())}
+        for _, row in rows
+    ]

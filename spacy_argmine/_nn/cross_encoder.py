@@ -1,0 +1,98 @@
+"""A transformer that reads a topic and a text together."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from .._text.windows import batch_by_length
+from .adapters import Adapters
+from .layers import length_mask, pad
+
+#: Wordpieces in one pass through the transformer, and how many of them may be padding.
+_BATCH_PIECES, _BATCH_PADDING = 1024, 96
+
+
+class CrossEncoderInputs(NamedTuple):
+    pieces: Tensor  # (pieces,): the ids of all windows, one after another
+    segments: Tensor  # (pieces,)
+    lengths: Tensor  # (windows,)
+    pair_of: Tensor  # (windows,): ascending; a long text has several windows
+
+
+def remove_output(classifier: nn.Module) -> nn.Linear:
+    """Take the last layer out of a sequence classifier, whose logits so become its features."""
+    linears = [(n, m) for n, m in classifier.named_modules() if isinstance(m, nn.Linear)]
+    name, layer = linears[-1]
+    classifier.set_submodule(name, nn.Identity())
+    return layer
+
+
+class CrossEncoder(nn.Module):
+    """With an `adapter_rank`, the transformer is frozen and is no part of the stored weights."""
+
+    def __init__(
+        self,
+        *,
+        config: str,
+        width: int,
+        labels: int,
+        adapted: Mapping[str, Sequence[int]],
+        adapter_rank: int,
+        transformer: Any = None,
+    ) -> None:
+        super().__init__()
+        self.output = nn.Linear(width, labels)
+        self.adapters = Adapters(adapted, adapter_rank)
+        # A list hides the transformer from `state_dict` and from the optimiser.
+        self._borrowed: list[Any] = []
+        if not adapter_rank:
+            self.transformer = _empty_classifier(config) if transformer is None else transformer
+            self.transformer.get_input_embeddings().requires_grad_(False)
+        elif transformer is not None:
+            self.borrow(transformer)
+
+    @property
+    def is_complete(self) -> bool:
+        return hasattr(self, "transformer") or bool(self._borrowed)
+
+    def borrow(self, transformer: Any) -> None:
+        self.adapters.attach(transformer)
+        self._borrowed = [transformer]
+
+    def forward(self, inputs: CrossEncoderInputs) -> Tensor:
+        """(pairs, labels): for each label, the highest logit among the pair's windows."""
+        device = inputs.pieces.device
+        transformer = self._borrowed[0] if self._borrowed else self.transformer
+        if transformer.training != self.training or transformer.device != device:
+            transformer.to(device).train(self.training)
+        sizes = inputs.lengths.tolist()
+        windows = torch.arange(len(inputs.pieces), device=device).split(sizes)
+        logits, order = [], []
+        for batch in batch_by_length(sizes, _BATCH_PIECES, _BATCH_PADDING):
+            rows, lengths = torch.cat([windows[i] for i in batch]), inputs.lengths[batch]
+            arguments = {
+                "input_ids": pad(
+                    inputs.pieces[rows], lengths, transformer.config.pad_token_id or 0
+                ),
+                "attention_mask": length_mask(lengths),
+            }
+            if getattr(transformer.config, "type_vocab_size", 0) > 1:
+                arguments["token_type_ids"] = pad(inputs.segments[rows], lengths, 0)
+            logits.append(self.output(transformer(**arguments).logits.float()))
+            order += batch
+        scored = torch.cat(logits)
+        index = inputs.pair_of[order, None].expand_as(scored)
+        best = scored.new_zeros(int(inputs.pair_of[-1]) + 1, scored.shape[1])
+        return best.scatter_reduce(0, index, scored, "amax", include_self=False)
+
+
+def _empty_classifier(config: str) -> Any:
+    from transformers import AutoConfig, AutoModelForSequenceClassification  # slow to import
+
+    stored = AutoConfig.for_model(**json.loads(config))
+    classifier = AutoModelForSequenceClassification.from_config(stored)
+    remove_output(classifier)
+    return classifier
