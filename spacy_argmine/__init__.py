@@ -5,9 +5,22 @@ The names in `__all__` are the public API. Modules that begin with an underscore
 
 from . import _registry  # noqa: F401
 from ._errors import ArgmineError
+from ._graph.findings import Finding
 from ._graph.graph import ArgumentGraph
-from ._graph.units import Relation, Unit
+from ._graph.units import Passage, Relation, Unit
 from ._loading import load
+from ._topics.classifying import classify
+from ._topics.ranking import rank
 
 __version__ = "0.1.0"
-__all__ = ["ArgmineError", "ArgumentGraph", "Relation", "Unit", "load"]
+__all__ = [
+    "ArgmineError",
+    "ArgumentGraph",
+    "Finding",
+    "Passage",
+    "Relation",
+    "Unit",
+    "classify",
+    "load",
+    "rank",
+]

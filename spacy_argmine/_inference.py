@@ -7,6 +7,7 @@ from spacy.language import Language
 
 from ._annotations.docs import word_extents
 from ._annotations.storage import get_graph
+from ._annotations.topics import set_topic
 from ._errors import ArgmineError
 from ._formats.sources import Source
 from ._graph.graph import ArgumentGraph
@@ -16,10 +17,15 @@ from ._metrics.graphs import Comparison
 _BATCH_CHARACTERS = 100_000
 
 
-def mine_texts(nlp: Language, sources: Iterable[Source]) -> Iterator[ArgumentGraph]:
+def mine_texts(
+    nlp: Language, sources: Iterable[Source], topic: str | None = None
+) -> Iterator[ArgumentGraph]:
     """The graph of each text, in order."""
     for batch in _batches(sources, nlp.batch_size):
-        for source, doc in zip(batch, nlp.pipe(item.text for item in batch), strict=True):
+        docs = [nlp.make_doc(source.text) for source in batch]
+        for doc in docs:
+            set_topic(doc, topic)
+        for source, doc in zip(batch, nlp.pipe(docs), strict=True):
             graph = get_graph(doc)
             graph.id = source.id
             yield graph

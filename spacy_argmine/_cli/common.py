@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -15,9 +16,10 @@ from tqdm import tqdm
 from .._errors import ArgmineError
 from .._formats.corpus import read_corpus
 from .._formats.files import atomic_output
+from .._formats.sources import Source, read_sources
 from .._graph.graph import ArgumentGraph
 from .._loading import load
-from .._views.scores import render_scores
+from .._views.scores import render_pair_scores, render_scores
 from .._views.terminal import printable
 
 T = TypeVar("T")
@@ -37,23 +39,38 @@ RuleOption = Annotated[
     typer.Option(help="How relations count. Default: eger for the essay scheme, else stored."),
 ]
 Lang = Annotated[str, typer.Option(help="The language whose spaCy tokenizer to use.")]
+Paths = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help="Text files, JSONL, folders, or - for stdin.")
+]
+ModelName = Annotated[
+    str, typer.Option("--model", "-m", help="A bundled name, a package or a folder.")
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write to this file.")
+]
 
 
 def notify(message: object) -> None:
     tqdm.write(printable(str(message)), file=sys.stderr)
 
 
-def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+def progress(
+    items: Iterable[T], label: str, total: int | None = None, unit: str = "doc"
+) -> Iterator[T]:
     """Show a bar on standard error, if that is a terminal and the work lasts over a second."""
-    return iter(tqdm(items, label, total, unit="doc", delay=1, leave=False, disable=None))
+    return iter(tqdm(items, label, total, unit=unit, delay=1, leave=False, disable=None))
 
 
-def load_model(name: str, gpu_id: int) -> Language:
+def use_gpu(gpu_id: int) -> None:
     if gpu_id >= 0:
         try:
             spacy.require_gpu(gpu_id)
         except ValueError as error:
             raise ArgmineError(f"--gpu-id {gpu_id}: {error}") from None
+
+
+def load_model(name: str, gpu_id: int) -> Language:
+    use_gpu(gpu_id)
     try:
         nlp = load(name)
     except ArgmineError:
@@ -72,12 +89,45 @@ def read_gold(path: Path) -> list[ArgumentGraph]:
     return golds
 
 
+def usable_sources(paths: list[str], errors: list[ArgmineError]) -> Iterator[Source]:
+    """Report each text that cannot be used and add it to `errors`. Exit at once if none can."""
+
+    def read() -> Iterator[Source]:
+        for item in chain.from_iterable(map(read_sources, paths)):
+            if isinstance(item, Source):
+                yield item
+            else:
+                notify(f"error: {item}")
+                errors.append(item)
+
+    sources = read()
+    first = next(sources, None)
+    if first is None and errors:
+        raise typer.Exit(1)
+    return chain([first] if first else [], sources)
+
+
+def check_output(output: Path | None, inputs: list[str]) -> None:
+    if output is not None and output.resolve() in {Path(path).resolve() for path in inputs}:
+        raise ArgmineError(f"{output}: is an input too; choose another name for the output")
+
+
+def write_text(chunks: Iterable[str], output: Path | None) -> None:
+    if output is not None:
+        with atomic_output(output) as file:
+            file.writelines(chunk.encode("utf-8") for chunk in chunks)
+        return
+    for chunk in chunks:
+        tqdm.write(chunk, file=sys.stdout, end="")
+        sys.stdout.flush()
+
+
 def write_json(data: Mapping[str, Any], path: Path) -> None:
     with atomic_output(path) as file:
         file.write(json.dumps(data, indent=2).encode("utf-8") + b"\n")
 
 
 def report_scores(scores: Mapping[str, Any], output: Path | None) -> None:
-    sys.stdout.write(render_scores(scores))
+    sys.stdout.write((render_pair_scores if "pairs" in scores else render_scores)(scores))
     if output is not None:
         write_json(scores, output)

@@ -1,12 +1,23 @@
 """`argmine convert`"""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .._formats import essays
-from .._formats.corpus import READERS, SUFFIXES, WRITERS, output_format, read_corpus, write_corpus
+from .._errors import ArgmineError
+from .._formats.corpus import (
+    READERS,
+    SPLITTERS,
+    SUFFIXES,
+    WRITERS,
+    output_format,
+    read_corpus,
+    write_corpus,
+)
+from .._graph.graph import ArgumentGraph
+from .._graph.pairs import restrict
 from .common import Lang, notify, progress
 
 
@@ -19,24 +30,43 @@ def convert(
     to_format: Annotated[
         str | None, typer.Option("--to", help=f"{', '.join(WRITERS)}. Default: by OUT's name.")
     ] = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option("--label", help="Keep only pairs with this label. Repeatable."),
+    ] = None,
     lang: Lang = "en",
 ) -> None:
     """Convert a corpus to another format.
 
-    With --from essays and a folder as OUT, write its train, dev and test files there.
+    With a published corpus as --from and a folder as OUT, write a file for each of its splits.
     """
-    split = from_format == "essays" and (target.is_dir() or not target.suffix)
-    to_format = output_format(target, to_format or ("docbin" if split else None))
+    split_of = SPLITTERS.get(from_format or "") if target.is_dir() or not target.suffix else None
+    to_format = output_format(target, to_format or ("docbin" if split_of else None))
     graphs = list(progress(read_corpus(source, from_format), "Reading"))
-    parts = {target: graphs}
-    if split:
-        parts = {
-            target / f"{name}{SUFFIXES[to_format]}": [
-                g for g in graphs if essays.split_of(g) == name
-            ]
-            for name in essays.SPLITS
-        }
-    for path, part in parts.items():
-        write_corpus(progress(part, "Writing", len(part)), path, to_format, lang)
-        units, relations = sum(map(len, part)), sum(len(graph.relations) for graph in part)
-        notify(f"{path}: {len(part)} document(s), {units} units, {relations} relations")
+    if labels:
+        known = {label for graph in graphs for p in graph.passages for label in p.scores}
+        if unknown := set(labels) - known:
+            raise ArgmineError(f"{source}: has no label {min(unknown)!r}, only {sorted(known)}")
+        graphs = [kept for graph in graphs if (kept := restrict(graph, labels)).passages]
+    if split_of is None:
+        write_part(graphs, target, to_format, lang)
+        return
+    for name in sorted(set(map(split_of, graphs)), key=lambda name: (name != "train", name)):
+        part = [graph for graph in graphs if split_of(graph) == name]
+        write_part(part, target / f"{name}{SUFFIXES[to_format]}", to_format, lang)
+
+
+def write_part(graphs: list[ArgumentGraph], path: Path, format: str, lang: str) -> None:
+    """Write a corpus and report its counts."""
+    write_corpus(progress(graphs, "Writing", len(graphs)), path, format, lang)
+    units, relations = sum(map(len, graphs)), sum(len(graph.relations) for graph in graphs)
+    passages = [passage for graph in graphs for passage in graph.passages]
+    counts = [f"{len(graphs)} document(s)"]
+    if units or not passages:
+        counts.append(f"{units} units, {relations} relations")
+    if passages:
+        known = Counter(label for passage in passages for label in passage.scores)
+        positive = Counter(k for p in passages for k, score in p.scores.items() if score >= 0.5)
+        counts.append(f"{len({graph.topic for graph in graphs})} topic(s), {len(passages)} pairs")
+        counts += [f"{label} {positive[label]} of {known[label]}" for label in sorted(known)]
+    notify(f"{path}: {', '.join(counts)}")

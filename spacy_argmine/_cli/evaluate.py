@@ -5,19 +5,32 @@ from typing import Annotated
 
 import typer
 
+from .._errors import ArgmineError
+from .._graph.pairs import pairs_of
 from .._inference import predict_and_compare
 from .._metrics.graphs import score_graphs
+from .._metrics.pairs import score_pairs
+from .._topics.classifying import classifiers, giving, predict
 from .common import GpuId, RuleOption, ScoresFile, load_model, progress, read_gold, report_scores
 
 
 def evaluate(
     model: Annotated[str, typer.Argument(help="A bundled name, a package or a folder.")],
-    corpus: Annotated[Path, typer.Argument(help="The gold corpus: BRAT, .spacy or .jsonl.")],
+    corpus: Annotated[Path, typer.Argument(help="The gold corpus, of graphs or of pairs.")],
     output: ScoresFile = None,
     rule: RuleOption = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Run a model on a corpus's raw texts and score it against the annotations."""
     golds = read_gold(corpus)
-    comparisons = predict_and_compare(load_model(model, gpu_id), golds)
-    report_scores(score_graphs(list(progress(comparisons, "Mining", len(golds))), rule), output)
+    nlp = load_model(model, gpu_id)
+    if pairs := list(pairs_of(golds)):
+        labels = sorted({label for pair in pairs for label in pair.scores})
+        predicted = predict(giving(classifiers(nlp), labels), pairs)
+        scores = score_pairs(pairs, list(progress(predicted, "Scoring", len(pairs), "pair")))
+        if not scores["pair_per_label"]:
+            raise ArgmineError(f"{model}: gives none of the corpus's labels ({', '.join(labels)})")
+    else:
+        comparisons = predict_and_compare(nlp, golds)
+        scores = score_graphs(list(progress(comparisons, "Mining", len(golds))), rule)
+    report_scores(scores, output)

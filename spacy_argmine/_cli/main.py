@@ -9,11 +9,15 @@ import typer
 
 from .. import __version__
 from .._errors import ArgmineError
+from .classify import classify
 from .common import notify
 from .convert import convert
 from .evaluate import evaluate
 from .mine import mine
+from .rank import rank
 from .score import score
+from .split import split
+from .sweep import sweep
 
 app = typer.Typer(
     name="argmine",
@@ -22,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (mine, convert, evaluate, score):
+for command in (mine, rank, classify, convert, split, evaluate, score, sweep):
     app.command()(command)
 
 

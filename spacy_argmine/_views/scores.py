@@ -17,12 +17,10 @@ def render_scores(scores: Mapping[str, Any]) -> str:
             partial = scores[f"{task}_per_label_50"][label]["f1"]
             rows.append(_row(f"  {printable(label)}", exact, partial))
     rows.append(["Global F1", "", "", _percent(scores["f1_100"]), _percent(scores["f1_50"]), ""])
-    width = max(len(row[0]) for row in rows)
-    lines = [(row[0].ljust(width) + "".join(c.rjust(8) for c in row[1:])).rstrip() for row in rows]
     heading = (
         f"{scores['documents']} document(s), {_RULES[scores['rule']]}; exact match but for 50%"
     )
-    return "\n".join([heading, *lines]) + "\n"
+    return f"{heading}\n{_table(rows, 8)}"
 
 
 def _row(title: str, exact: Mapping[str, Any], partial: float) -> list[str]:
@@ -32,3 +30,34 @@ def _row(title: str, exact: Mapping[str, Any], partial: float) -> list[str]:
 
 def _percent(value: float) -> str:
     return f"{100 * value:.2f}"
+
+
+def render_pair_scores(scores: Mapping[str, Any]) -> str:
+    rows = [["", "pairs", "positive", "acc.", "AVGP", "AUC", "MAP", "mAUC", "MRR", "mP@10"]]
+    for name, label in scores["pair_per_label"].items():
+        pooled, macro = label["pooled"], label["macro"]
+        figures = [pooled.get(key) for key in ("accuracy", "avgp", "auc")]
+        figures += [label["map"], macro.get("auc"), label["mrr"], macro.get("p@10")]
+        counts = str(label["pairs"]), str(label["positives"])
+        rows.append([printable(name), *counts, *map(_share, figures)])
+    heading = f"{scores['pairs']} pair(s), accuracy {_share(scores['pair_accuracy'])}"
+    return f"{heading}; the last four columns are means over topics\n{_table(rows, 9)}"
+
+
+def render_sweep(runs: Mapping[str, Any]) -> str:
+    keys = ("pair_avgp", "pair_auc", "pair_macro_avgp", "pair_accuracy")
+    rows = [["", "dev", "AVGP", "AUC", "MAP", "acc."]]
+    for name, run in sorted(runs.items(), key=lambda item: -item[1]["dev"]["score"]):
+        figures = [run["dev"]["score"], *map(run["test"].get, keys)]
+        rows.append([printable(name), *map(_share, figures)])
+    return f"Best on dev first; the other columns are on test\n{_table(rows, 8)}"
+
+
+def _share(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def _table(rows: list[list[str]], cell_width: int) -> str:
+    width = max(len(row[0]) for row in rows)
+    lines = (row[0].ljust(width) + "".join(c.rjust(cell_width) for c in row[1:]) for row in rows)
+    return "".join(f"{line.rstrip()}\n" for line in lines)

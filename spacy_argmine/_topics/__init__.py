@@ -1,0 +1,1 @@
+"""Work on many pairs: classifying, ranking and sweeps."""

@@ -1,0 +1,174 @@
+"""The best claims and evidence for a topic in a stream of texts."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import minibatch
+
+from .._components.pair_classifier import PairClassifier
+from .._errors import ArgmineError
+from .._formats.sources import Source, check_limits, read_sources
+from .._graph import vocabulary
+from .._graph.findings import Finding
+from .._graph.pairs import Pair
+from .._text.similarity import are_near_duplicates, word_set
+from . import shortlist as shortlisting
+from .classifying import CHUNK, DEBATE_MODEL, classifiers, giving, predict
+from .shortlist import Sentence
+
+SHORTLIST = 4000
+#: To balance the sides, stance is found for this many times `top` of the best sentences.
+_DEPTH = 10
+Text = str | os.PathLike[str] | tuple[str, str]
+
+
+@dataclass
+class _Candidate:
+    sentence: Sentence
+    words: frozenset[str]
+    scores: dict[str, float]
+
+
+def rank(
+    topic: str,
+    texts: Text | Iterable[Text],
+    *,
+    model: str | Path | Language = DEBATE_MODEL,
+    kind: str | None = None,
+    top: int = 10,
+    balance: bool = False,
+    min_score: float = 0.5,
+    shortlist: int = SHORTLIST,
+) -> list[Finding]:
+    """Up to `top` findings of each kind, or of one `kind`, the best first.
+
+    A string is a text, a tuple is an id and a text, and a `Path` is a file or a folder.
+    """
+    check_settings(topic, top, min_score, shortlist)
+    items: Any = [texts] if isinstance(texts, str | os.PathLike) else texts
+    sentences = shortlisting.sentences_of(_sources(items))
+    return rank_sentences(
+        topic, sentences, classifiers(model), kind, top, balance, min_score, shortlist
+    )
+
+
+def check_settings(topic: str, top: int, min_score: float, shortlist: int) -> None:
+    if not any(map(str.isalnum, topic)):
+        raise ArgmineError("the topic is empty")
+    if top < 1 or shortlist < 0 or not 0 <= min_score <= 1:
+        raise ArgmineError("top must be 1 or more, shortlist 0 or more, and min_score from 0 to 1")
+
+
+def rank_sentences(
+    topic: str,
+    sentences: Iterator[Sentence],
+    pipes: Sequence[PairClassifier],
+    kind: str | None,
+    top: int,
+    balance: bool,
+    min_score: float,
+    shortlist: int,
+    watch: Callable[[Iterable[Sentence]], Iterable[Sentence]] = iter,
+) -> list[Finding]:
+    """`watch` wraps the sentences that the model scores, to show progress."""
+    kinds = _kinds(pipes, kind)
+    first = giving(pipes, kinds)
+    later = [pipe for pipe in pipes if pipe not in first]
+    chosen = shortlisting.shortlist(topic, sentences, shortlist) if shortlist else sentences
+    best: dict[str, list[_Candidate]] = {name: [] for name in kinds}
+    for chunk in minibatch(watch(chosen), CHUNK):
+        scored = list(predict(first, (Pair(topic, sentence.text) for sentence in chunk)))
+        for name in kinds:
+            new = [
+                _Candidate(replace(sentence), word_set(sentence.text), scores)
+                for sentence, scores in zip(chunk, scored, strict=True)
+                if scores.get(name, -1) >= min_score
+            ]
+            best[name] = _merge(best[name], new, name, top * _DEPTH)
+    stance_label = next((pipe.stance_label for pipe in pipes if pipe.stance_label), None)
+    findings: list[Finding] = []
+    for name, candidates in best.items():
+        candidates = candidates if balance else candidates[:top]
+        extra = predict(later, (Pair(topic, c.sentence.text) for c in candidates))
+        found = [
+            _finding(candidate.sentence, name, {**candidate.scores, **scores}, stance_label)
+            for candidate, scores in zip(candidates, extra, strict=True)
+        ]
+        findings += _balanced(found, top) if balance else found
+    return findings
+
+
+def _kinds(pipes: Sequence[PairClassifier], kind: str | None) -> list[str]:
+    labels = [label for pipe in pipes for label in pipe.labels if label != pipe.stance_label]
+    if kind is not None and kind not in labels:
+        raise ArgmineError(f"the model has no kind {kind!r}: choose from {', '.join(labels)}")
+    return [kind] if kind else [label for pipe in pipes for label in pipe.kinds] or labels
+
+
+def _merge(old: list[_Candidate], new: list[_Candidate], kind: str, room: int) -> list[_Candidate]:
+    """The best `room` of both, with each near-duplicate folded into the better sentence."""
+    kept: list[_Candidate] = []
+    fresh: list[_Candidate] = []
+    is_new = set(map(id, new))
+    for candidate in sorted(old + new, key=lambda c: -c.scores[kind]):
+        rivals = kept if id(candidate) in is_new else fresh  # old ones differ from each other
+        twin = next((c for c in rivals if are_near_duplicates(c.words, candidate.words)), None)
+        if twin is not None:
+            twin.sentence.duplicates += 1 + candidate.sentence.duplicates
+        elif len(kept) < room:
+            kept.append(candidate)
+            fresh += [candidate] * (id(candidate) in is_new)
+    return kept
+
+
+def _finding(
+    sentence: Sentence, kind: str, scores: dict[str, float], stance_label: str | None
+) -> Finding:
+    likelihood, evidence_type = max(
+        (scores.get(name, 0), name) for name in vocabulary.EVIDENCE_TYPES
+    )
+    is_evidence = kind in (vocabulary.EVIDENCE, *vocabulary.EVIDENCE_TYPES)
+    pro = scores.get(stance_label or "")
+    return Finding(
+        source=sentence.source,
+        path=sentence.path,
+        start=sentence.start,
+        end=sentence.start + len(sentence.text),
+        text=sentence.text,
+        kind=kind,
+        evidence_type=evidence_type if is_evidence and likelihood >= 0.5 else None,
+        stance=None if pro is None else vocabulary.stance_of(pro),
+        score=scores[kind],
+        duplicates=sentence.duplicates,
+        scores=scores,
+    )
+
+
+def _balanced(findings: list[Finding], top: int) -> list[Finding]:
+    """Each side in turn, the one with the best finding first, for as long as both last."""
+    leader = findings[0].stance if findings else None
+    sides = ([f for f in findings if (f.stance == leader) == leads] for leads in (True, False))
+    return [finding for finding in chain.from_iterable(zip_longest(*sides)) if finding][:top]
+
+
+def _sources(items: Iterable[Text]) -> Iterator[Source]:
+    for number, item in enumerate(items):
+        if isinstance(item, os.PathLike):
+            for source in read_sources(os.fspath(item)):
+                if isinstance(source, ArgmineError):
+                    raise source
+                yield source
+            continue
+        if isinstance(item, str) and len(item.split()) == 1 and os.path.exists(item):  # noqa: PTH110
+            raise ArgmineError(f"{item!r} would be read as a text: for a file, pass Path({item!r})")
+        name, text = (number, item) if isinstance(item, str) else item
+        try:
+            check_limits(text)
+        except ArgmineError as error:
+            raise ArgmineError(f"text {name}: {error}") from None
+        yield Source(str(name), text)

@@ -1,0 +1,84 @@
+"""Choosing, by BM25, which sentences of a large collection are worth a model's time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+from spacy.util import minibatch
+
+from .._formats.sources import Source
+from .._text.sentences import find_sentences
+from .._text.topics import restate
+
+#: Sentences that are indexed together. Memory follows this, and not the collection.
+_CHUNK = 50_000
+#: A sentence often leaves its subject to those around it, so it also gets this multiple of the
+#: mean score of its source's sentences within `_REACH`.
+_CONTEXT_WEIGHT, _REACH = 2.0, 50
+
+
+@dataclass(slots=True)
+class Sentence:
+    source: str
+    path: str
+    start: int
+    text: str
+    #: How many others with the same words it stands for.
+    duplicates: int = 0
+
+
+def sentences_of(sources: Iterable[Source]) -> Iterator[Sentence]:
+    for source in sources:
+        for start, end in find_sentences(source.text):
+            if any(map(str.isalpha, text := source.text[start:end])):
+                yield Sentence(source.id, source.path, start, text)
+
+
+def bm25(topic: str, texts: Sequence[str]) -> Any:
+    """An array of each text's score, with English stems and stop words."""
+    import bm25s  # slow to import
+    import Stemmer
+
+    settings = {
+        "stopwords": "en_plus",
+        "stemmer": Stemmer.Stemmer("english"),
+        "show_progress": False,
+    }
+    tokens = bm25s.tokenize(list(texts), **settings)
+    [query] = bm25s.tokenize(restate(topic).statement, return_ids=False, **settings)
+    if not any(word in tokens.vocab for word in query):
+        return np.zeros(len(texts))
+    index = bm25s.BM25()
+    index.index(tokens, show_progress=False)
+    return index.get_scores(query)
+
+
+def shortlist(topic: str, sentences: Iterator[Sentence], size: int) -> list[Sentence]:
+    """All the sentences if there are at most `size`; else the best, each text once."""
+    head = list(islice(sentences, size + 1))
+    if len(head) <= size:
+        return head
+    best: dict[str, tuple[float, Sentence]] = {}
+    for chunk in minibatch(chain(head, sentences), _CHUNK):
+        scores = _with_context(bm25(topic, [sentence.text for sentence in chunk]), chunk)
+        for sentence, score in zip(chunk, scores.tolist(), strict=True):
+            if sentence.text in best:
+                old, first = best[sentence.text]
+                first.duplicates += 1
+                best[sentence.text] = max(old, score), first
+            elif score > 0:
+                best[sentence.text] = score, sentence
+        best = dict(sorted(best.items(), key=lambda item: -item[1][0])[:size])
+    return [sentence for _, sentence in best.values()]
+
+
+def _with_context(scores: Any, sentences: Sequence[Sentence]) -> Any:
+    keys = [(sentence.source, sentence.path) for sentence in sentences]
+    sources = np.cumsum([a != b for a, b in zip(keys, [None, *keys], strict=False)])
+    index = np.arange(len(keys))
+    low = np.maximum(index - _REACH, np.searchsorted(sources, sources))
+    high = np.minimum(index + _REACH + 1, np.searchsorted(sources, sources, side="right"))
+    sums = np.r_[0, np.cumsum(scores, dtype=np.float64)]
+    return scores + _CONTEXT_WEIGHT * (sums[high] - sums[low]) / (high - low)
