@@ -1,12 +1,19 @@
 title: "spacy-argmine"
 description: >
-  Trains the `essays` pipeline on Argument Annotated Essays v2. `assets/README.md` says where to
-  get the corpus, and `docs/training.md` explains each step.
+  Trains the bundled pipelines and reproduces Laha and Raykar (2016). `assets/README.md` says where
+  to get the corpora, and `docs/training.md` explains each step.
 
 vars:
-  # The official zip, or a folder that holds it unpacked.
+  # Each corpus is its official zip, or a folder that holds it unpacked.
   essays: "assets/ArgumentAnnotatedEssays-2.0.zip"
-  # The name of a file in configs/.
+  ce2014: "assets/CE-ACL-2014.v0.zip"
+  ce2015: "assets/CE-EMNLP-2015.v3.zip"
+  evidence: "assets/EvidenceSentences.zip"
+  stance: "assets/CS_EACL-2017.v1.zip"
+  argkp: "assets/KPA_2021_shared_task.zip"
+  wikiqa: "assets/WikiQACorpus.zip"
+  snli: "assets/snli_1.0.zip"
+  # The file in configs/ that `train` uses.
   config: "essays"
   # The GPU to use, or -1 for the CPU.
   gpu_id: -1
@@ -17,9 +24,32 @@ assets:
   - dest: "assets/ArgumentAnnotatedEssays-2.0.zip"
     url: "https://tudatalib.ulb.tu-darmstadt.de/bitstream/handle/tudatalib/2422/ArgumentAnnotatedEssays-2.0.zip"
     description: "Argument Annotated Essays v2. If the site refuses the download, save it here by hand."
+  - dest: "assets/CE-ACL-2014.v0.zip"
+    url: "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_CE-ACL-2014.v0.zip"
+    extra: true
+  - dest: "assets/CE-EMNLP-2015.v3.zip"
+    url: "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_CE-EMNLP-2015.v3.zip"
+    extra: true
+  - dest: "assets/EvidenceSentences.zip"
+    url: "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_EvidenceSentences.zip"
+    extra: true
+  - dest: "assets/CS_EACL-2017.v1.zip"
+    url: "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_CS_EACL-2017.v1.zip"
+    extra: true
+  - dest: "assets/KPA_2021_shared_task.zip"
+    url: "https://github.com/IBM/KPA_2021_shared_task/archive/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2.zip"
+    extra: true
+  - dest: "assets/WikiQACorpus.zip"
+    url: "https://download.microsoft.com/download/E/5/f/E5FCFCEE-7005-4814-853D-DAA7C66507E0/WikiQACorpus.zip"
+    extra: true
+  - dest: "assets/snli_1.0.zip"
+    url: "https://nlp.stanford.edu/projects/snli/snli_1.0.zip"
+    extra: true
 
 workflows:
   all: [convert, train, export, evaluate, package]
+  debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
+  laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
 
 commands:
   # The corpus is not among the deps, so that a missing one gets the converter's message.
@@ -95,4 +125,165 @@ commands:
       - "python benchmarks/layouts.py corpus/essays/test.spacy --output metrics/essays-layouts.json"
       - "python benchmarks/speed.py corpus/essays/test.spacy --output metrics/essays-speed.json"
     deps: [corpus/essays/test.spacy]
+    no_skip: true
+
+  - name: debate-convert
+    help: "Convert IBM's sets to DocBin, and keep each task's test topics out of its training"
+    script:
+      - "python -m spacy_argmine convert '${vars.ce2015}' corpus/ibm-ce-2015 --from ibm-ce-2015"
+      - >-
+        python -m spacy_argmine convert '${vars.evidence}' corpus/ibm-evidence --from ibm-evidence
+      - "python -m spacy_argmine convert '${vars.stance}' corpus/ibm-stance --from ibm-stance"
+      - "python -m spacy_argmine convert '${vars.argkp}' corpus/argkp --from argkp"
+      - "python scripts/prepare_debate.py configs/debate.topics.yml corpus"
+    no_skip: true
+
+  - name: debate-train
+    help: "Train the classifier of claims and evidence"
+    script:
+      - >-
+        python -m spacy train configs/debate.cfg --output training/debate --gpu-id ${vars.gpu_id}
+        --paths.train corpus/debate/train.spacy --paths.dev corpus/debate/dev.spacy
+    deps:
+      - configs/debate.cfg
+      - corpus/debate
+      - spacy_argmine/_architectures
+      - spacy_argmine/_components
+      - spacy_argmine/_nn
+      - spacy_argmine/_text
+      - spacy_argmine/_training
+    outputs: [training/debate/model-best]
+
+  - name: stance-train
+    help: "Train the stance adapters"
+    script:
+      - >-
+        python -m spacy train configs/stance.cfg --output training/stance --gpu-id ${vars.gpu_id}
+        --paths.train corpus/stance/train.spacy --paths.dev corpus/stance/dev.spacy
+    deps:
+      - configs/stance.cfg
+      - corpus/stance
+      - spacy_argmine/_architectures
+      - spacy_argmine/_components
+      - spacy_argmine/_nn
+      - spacy_argmine/_text
+      - spacy_argmine/_training
+    outputs: [training/stance/model-best]
+
+  - name: debate-export
+    help: "Join the two, and store them as int8"
+    script:
+      - >-
+        python scripts/export_debate.py training/debate/model-best training/stance/model-best
+        configs/debate.meta.json training/debate/model-export
+    no_skip: true
+
+  - name: debate-evaluate
+    help: "Score the exported pipeline on each set's test topics"
+    script:
+      - >-
+        python -m spacy_argmine evaluate training/debate/model-export corpus/ibm-ce-2015/test.spacy
+        --output metrics/debate-articles.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_argmine evaluate training/debate/model-export corpus/ibm-evidence/test.spacy
+        --output metrics/debate-sentences.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_argmine evaluate training/debate/model-export corpus/ibm-stance/test.spacy
+        --output metrics/debate-stance.json --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: debate-bundle
+    help: "Replace the debate pipeline that ships inside spacy_argmine; only for a release"
+    script:
+      - >-
+        python scripts/export_debate.py training/debate/model-best training/stance/model-best
+        configs/debate.meta.json spacy_argmine/models/debate --metrics metrics
+    no_skip: true
+
+  - name: debate-benchmark
+    help: "Compare ranking with and without a shortlist, and with BM25 alone"
+    script:
+      - "python benchmarks/ranking.py '${vars.ce2015}' metrics/debate-ranking.json"
+    no_skip: true
+
+  - name: laha-convert
+    help: "Rebuild the paper's three debating tasks, split 60:10:30 by pair"
+    script:
+      - >-
+        python -m spacy_argmine convert '${vars.ce2014}' corpus/laha-claim.jsonl --from ibm-ce-2014
+        --label claim
+      - >-
+        python -m spacy_argmine split corpus/laha-claim.jsonl corpus/laha-claim --by pair --to jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.ce2015}' corpus/laha-expert.jsonl --from ibm-ce-2015
+        --label expert
+      - >-
+        python -m spacy_argmine split corpus/laha-expert.jsonl corpus/laha-expert --by pair --to
+        jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.ce2015}' corpus/laha-study.jsonl --from ibm-ce-2015
+        --label study
+      - >-
+        python -m spacy_argmine split corpus/laha-study.jsonl corpus/laha-study --by pair --to jsonl
+    no_skip: true
+
+  - name: laha-claim
+    help: "All 19 architectures on the claim task"
+    script:
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/laha-claim --output
+        metrics/laha-claim.json --runs configs/laha.runs.yml --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: laha-evidence
+    help: "The paper's two best architectures and its baseline, on expert and study"
+    script:
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/laha-expert --output
+        metrics/laha-expert.json --runs configs/laha.runs.yml --only conditional-state-input-rnn-rnn
+        --only concat-cnn-cnn --only concat-sentence --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/laha-study --output
+        metrics/laha-study.json --runs configs/laha.runs.yml --only concat-cnn-cnn --only
+        concat-rnn-cnn --only concat-sentence --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: laha-motions
+    help: "Concat-CNN-CNN on claims, leaving one motion out"
+    script:
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/laha-claim.jsonl --output
+        metrics/laha-motions.json --runs configs/laha.runs.yml --only concat-cnn-cnn --leave-one-out
+        --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: laha-wikiqa
+    help: "All 19 architectures on WikiQA"
+    script:
+      - "python -m spacy_argmine convert '${vars.wikiqa}' corpus/wikiqa --from wikiqa --to jsonl"
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/wikiqa --output
+        metrics/laha-wikiqa.json --runs configs/laha.runs.yml --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: laha-snli
+    help: "Conditional-State-RNN-RNN on SNLI"
+    script:
+      - "python -m spacy_argmine convert '${vars.snli}' corpus/snli --from snli --to jsonl"
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/snli --output metrics/laha-snli.json
+        --runs configs/snli.runs.yml --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: laha-held-out
+    help: "Concat-CNN-CNN on the debate model's split, after debate-convert"
+    script:
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/held-out-expert --output
+        metrics/laha-held-out-expert.json --runs configs/laha.runs.yml --only concat-cnn-cnn
+        --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_argmine sweep configs/laha.cfg corpus/held-out-study --output
+        metrics/laha-held-out-study.json --runs configs/laha.runs.yml --only concat-cnn-cnn --gpu-id
+        ${vars.gpu_id}
     no_skip: true

@@ -1,0 +1,41 @@
+"""Join the claim and the stance checkpoints into one pipeline, stored as int8."""
+
+from pathlib import Path
+from typing import Any
+
+import srsly
+import typer
+
+import spacy_argmine
+from spacy_argmine._training.export import compact, megabytes, staged
+
+
+def performance(metrics: Path) -> dict[str, float]:
+    found: Any = {
+        n: srsly.read_json(metrics / f"debate-{n}.json")
+        for n in ("articles", "sentences", "stance")
+    }
+    scores = {
+        f"{label}_macro_{name}": found["articles"]["pair_per_label"][label]["macro"][name]
+        for label in ("claim", "expert", "study")
+        for name in ("avgp", "auc")
+    }
+    scores["evidence_accuracy"] = found["sentences"]["pair_accuracy"]
+    scores["pro_accuracy"] = found["stance"]["pair_accuracy"]
+    return {key: round(value, 4) for key, value in scores.items()}
+
+
+def main(claims: Path, stance: Path, meta: Path, output: Path, metrics: Path | None = None) -> None:
+    """With --metrics, the folder that `debate-evaluate` wrote to, the metadata has the scores."""
+    details: Any = srsly.read_json(meta)
+    if metrics is not None:
+        details["performance"] = performance(metrics)
+    nlp = spacy_argmine.load(claims)
+    nlp.add_pipe("argument_stance", source=spacy_argmine.load(stance))
+    with staged(output) as folder:
+        compact(nlp, details).to_disk(folder)
+    print(f"{output}: {megabytes(output):.1f} MB")
+
+
+if __name__ == "__main__":
+    typer.run(main)
