@@ -1,6 +1,8 @@
 import logging
 import pickle
+import random
 import shutil
+import string
 
 import numpy as np
 import pytest
@@ -87,10 +89,12 @@ def test_the_cross_encoder_overfits_saves_and_reloads(rank, tiny_bert, tmp_path)
 
 
 def test_the_cross_encoder_reads_a_long_text_to_its_end(tiny_bert):
-    texts = ["a " * count + end for count in (2, 9, 16, 24) for end in ("x x x", "a a a")]
-    pairs = [Pair("z", text, {"x": "x" in text}) for text in texts]
-    nlp = train_pairs(pairs, cross_encoder(tiny_bert, max_pieces=32), level="doc", rate=0.003)
-    assert_learnt(nlp, [pair._replace(text="a " * 200 + pair.text) for pair in pairs])
+    nlp = train_pairs(model=cross_encoder(tiny_bert, max_pieces=32), level="doc", steps=20)
+    letters = random.Random(0).choices(string.ascii_lowercase, k=100)
+    # Beside a topic of one piece, a window holds 28 and shares 7 with the next.
+    parts = [letters, *(letters[start : start + 28] for start in range(0, 93, 21))]
+    whole, *windows = scores_of(nlp, [Pair("z", " ".join(part)) for part in parts])
+    assert whole == pytest.approx({k: max(window[k] for window in windows) for k in whole}, 1e-4)
     with pytest.raises(ArgmineError, match="topic is over the limit of 14 wordpieces"):
         nlp(with_topic(nlp, "la", "long " * 4))
 
