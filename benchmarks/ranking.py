@@ -35,7 +35,8 @@ UNRELATED_SENTENCES = 500
 def collect(corpus: Path, first: Sequence[ArgumentGraph]) -> list[tuple[str, str]]:
     entries = [e for e in Download(corpus, IBM).entries if e.path.name.startswith("clean_")]
     others = (strip_references(entry.read().decode("utf-8")) for entry in entries)
-    texts, count = [], 0
+    texts: list[tuple[str, str]] = []
+    count = 0
     for text in dict.fromkeys([*(graph.text for graph in first), *others]):
         if count < SENTENCES:
             texts.append((str(len(texts)), text))

@@ -76,7 +76,8 @@ def mark_sentences(doc: Doc, starts: Iterable[int]) -> None:
         marks = np.full(len(doc), -1, dtype=np.int64)
         tokens = np.searchsorted(doc.to_array(IDX), sorted(starts)[1:], side="right") - 1
         marks[[0, *tokens]] = 1
-        doc.from_array([SENT_START], marks.astype(np.uint64))
+        column: Any = marks.astype(np.uint64)
+        doc.from_array([SENT_START], column)
 
 
 def install_extensions() -> None:

@@ -97,7 +97,8 @@ def _init(model: PairModel, X: Any = None, Y: Any = None) -> None:
     shim: Any = get_shim(model)
     name, revision, _ = shim.source
     classifier, old_output = _fetch_classifier(shim)
-    tokenizer = _fetch(AutoTokenizer, name, revision)
+    # Not from the cache first: with only the model's files there, that gives an empty vocabulary.
+    tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
     limit = min(tokenizer.model_max_length, classifier.config.max_position_embeddings)
     if model.attrs["max_pieces"] > limit:
         raise ArgmineError(f"{name} reads at most {limit} wordpieces: lower max_pieces")

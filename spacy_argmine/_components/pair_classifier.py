@@ -52,7 +52,12 @@ _NEGATIVES_PER_POSITIVE = 4
         "optional": False,
         "scorer": {"@scorers": "spacy-argmine.PairScorer.v1"},
     },
-    default_score_weights={"pair_avgp": 1.0, "pair_auc": 0.0, "pair_accuracy": 0.0},
+    default_score_weights={
+        "pair_avgp": 1.0,
+        "pair_auc": 0.0,
+        "pair_accuracy": 0.0,
+        "pair_per_label": None,
+    },
 )
 def make_pair_classifier(
     nlp: Language,

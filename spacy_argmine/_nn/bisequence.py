@@ -48,16 +48,17 @@ class Convolutions(nn.Module):
     def __init__(self, input_width: int, filter_widths: Sequence[int], filters: int) -> None:
         super().__init__()
         self.width = filters * len(filter_widths)
-        self.layers = nn.ModuleList(
-            nn.Conv1d(input_width, filters, size, padding=size - 1) for size in filter_widths
-        )
+        self.sizes = list(filter_widths)
+        # One product and a sum of shifted copies: on a CPU, `Conv1d` takes far longer.
+        self.taps = nn.Linear(input_width, filters * sum(filter_widths), bias=False)
+        self.bias = nn.Parameter(torch.zeros(len(filter_widths), filters))
 
     def forward(self, words: Tensor, lengths: Tensor) -> Tensor:
-        channels, pooled = words.transpose(1, 2).contiguous(), []
-        for layer in self.layers:
-            features = layer(channels).relu()
-            mask = length_mask(lengths + features.shape[2] - words.shape[1])
-            pooled.append((features * mask[:, None]).max(2).values)
+        taps, pooled = iter(self.taps(words).chunk(sum(self.sizes), 2)), []
+        for size, bias in zip(self.sizes, self.bias, strict=True):
+            shifted = (nn.functional.pad(next(taps), (0, 0, i, size - 1 - i)) for i in range(size))
+            features = (sum(shifted, bias) / size**0.5).relu()
+            pooled.append((features * length_mask(lengths + size - 1)[..., None]).max(1).values)
         return torch.cat(pooled, 1)
 
 
@@ -130,7 +131,7 @@ class BiSequence(nn.Module):
 
     def forward(self, inputs: BiSequenceInputs) -> Tensor:
         """(pairs, labels): logits."""
-        table = inputs.vectors + self.shifts(inputs.rows)
+        table = self.dropout(inputs.vectors + self.shifts(inputs.rows))
         words, lengths = self._embed(inputs.targets, table)
         if self.context is None:
             return self.output(self.dropout(self.target(words, lengths))) + self.bias
@@ -154,4 +155,4 @@ class BiSequence(nn.Module):
         return self.l2 * self.output.weight.square().sum() / 2
 
     def _embed(self, indices: Tensor, table: Tensor) -> tuple[Tensor, Tensor]:
-        return self.dropout(nn.functional.embedding(indices, table)), (indices > 0).sum(1)
+        return nn.functional.embedding(indices, table), (indices > 0).sum(1)

@@ -92,7 +92,7 @@ def _is_positive(pair: Pair) -> bool:
 
 
 def _length(pair: Pair) -> int:
-    return len(pair.text) + len(pair.topic)
+    return len(pair.text)
 
 
 def _stems(topic: str) -> set[str]:

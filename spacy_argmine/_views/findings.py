@@ -10,7 +10,7 @@ from .terminal import printable
 
 def render_findings(findings: Sequence[Finding], width: int | None = None) -> str:
     """Wraps at `width`, if given."""
-    lines = []
+    lines: list[str] = []
     for kind, group in groupby(findings, key=lambda finding: finding.kind):
         lines += [""] * bool(lines) + [f"== {printable(kind)} =="]
         for number, finding in enumerate(group, 1):

@@ -27,7 +27,10 @@ from ..pair_helpers import (
     with_topic,
 )
 
-ARTICLE = "\ufeff The gate opens at nine. Cages make animals ill.\n\nA survey found pacing in most bears.\n"
+ARTICLE = (
+    "\ufeff The gate opens at nine. Cages make animals ill.\n\n"
+    "A survey found pacing in most bears.\n"
+)
 COMBINATIONS = [
     {"combiner": combiner, "context": context, "target": target}
     for combiner, (contexts, targets) in ARCHITECTURES.items()
@@ -89,7 +92,8 @@ def test_the_cross_encoder_overfits_saves_and_reloads(rank, tiny_bert, tmp_path)
 
 
 def test_the_cross_encoder_reads_a_long_text_to_its_end(tiny_bert):
-    nlp = train_pairs(model=cross_encoder(tiny_bert, max_pieces=32), level="doc", steps=20)
+    nlp = train_pairs(model=cross_encoder(tiny_bert), level="doc", steps=20)
+    nlp.get_pipe("argument_pair_classifier").model.attrs["max_pieces"] = 32
     letters = random.Random(0).choices(string.ascii_lowercase, k=100)
     # Beside a topic of one piece, a window holds 28 and shares 7 with the next.
     parts = [letters, *(letters[start : start + 28] for start in range(0, 93, 21))]

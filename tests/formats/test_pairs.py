@@ -40,7 +40,8 @@ def zipped(files):
         ("a.csv", CSV.replace("\n", "\r").encode("cp1252")),
         (
             "a.csv",
-            '\ufeffMy pairs\n\nLabel;Motion;Sentence\nyes;Zoos;"""Café"" cages, sadly"\n;;\nNo;Zoos;Tea',
+            '\ufeffMy pairs\n\nLabel;Motion;Sentence\n'
+            'yes;Zoos;"""Café"" cages, sadly"\n;;\nNo;Zoos;Tea',
         ),
         ("a.tsv", 'topic\ttext\tlabel\nZoos\t"Café" cages, sadly\tTRUE\n\nZoos\tTea\tFALSE\n'),
         ("a.tsv", 'topic\ttext\tlabel\nZoos\t"""Café"" cages, sadly"\t1\nZoos\tTea\t0\n'),
@@ -91,7 +92,8 @@ def test_ce_2015_from_its_download(tmp_path, caplog):
         "CE/articles.txt": "Topic\tTitle\tarticle Id\nZoos\tZoo\t1\nZoos\tTea\t2\n",
         "CE/claims.txt": "Topic\tClaim original text\tClaim corrected version\n"
         "Zoos\tCages are harmful\tcages harm\nZoos\tAbsent\tabsent\n",
-        "CE/evidence.txt": "Zoos\tCages are harmful\tA survey agreed. It ran for years [REF\t[STUDY]\n",
+        "CE/evidence.txt": "Zoos\tCages are harmful\t"
+        "A survey agreed. It ran for years [REF\t[STUDY]\n",
         "CE/articles.zip": zipped(
             {"articles/clean_1.txt": article, "articles/clean_2.txt": "Tea."}
         ),

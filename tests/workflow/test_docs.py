@@ -15,6 +15,8 @@ def test_the_results_page_shows_the_committed_metrics():
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/topics.md"])
 def test_the_python_examples_run(page, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(
+        r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
+    )
     exec("\n".join(blocks), {})
     assert capsys.readouterr().out

@@ -58,6 +58,24 @@ def test_train_evaluate_apply_and_package(config, tiny_bert, tmp_path):
         )
 
 
+@pytest.mark.parametrize("config", ["debate", "laha"])
+def test_training_on_a_table_of_pairs(config, tiny_bert, tmp_path, argmine):
+    rows = [f"Topic {n},{text}" for n in range(10) for text in ("Cages harm.,yes", "Tea.,no")]
+    (tmp_path / "pairs.csv").write_text("\n".join(["topic,text,harm", *rows]))
+    assert argmine("split", tmp_path / "pairs.csv", tmp_path, "--by", "topic")[0] == 0
+    paths = ["--paths.train", "train.spacy", "--paths.dev", "dev.spacy", "--output", "run"]
+    pipe = "--components.argument_pair_classifier"
+    settings = {
+        "debate": [f"{pipe}.model.name", tiny_bert, f"{pipe}.unit_labels", "null"],
+        "laha": ["--paths.vectors", "null"],
+    }
+    limit = "--training.max_steps=2"
+    spacy("train", ROOT / f"configs/{config}.cfg", *paths, *settings[config], limit, cwd=tmp_path)
+    status, output, _ = argmine("evaluate", tmp_path / "run/model-best", tmp_path / "test.spacy")
+    assert status == 0
+    assert "harm" in output
+
+
 def test_a_missing_asset_says_where_to_get_it_and_where_to_put_it(project):
     output = spacy("project", "run", "all", cwd=project, succeeds=False)
     assert "Download https://" in output
