@@ -6,6 +6,7 @@ are computed in torch: the backward pass of a head is given the loss, not a grad
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -31,6 +32,9 @@ Tensors = TypeVar("Tensors", bound=tuple[Tensor, ...])
 class LazyShim(PyTorchShim):
     """Holds a module that is built from stored sizes, so that it can load before it exists."""
 
+    #: Whether to train in bfloat16 where the hardware has it. Weights and predictions stay fp32.
+    mixed_precision = False
+
     def __init__(self, factory: Callable[..., nn.Module], **settings: Any) -> None:
         super().__init__(None)
         self._factory = factory
@@ -53,7 +57,9 @@ class LazyShim(PyTorchShim):
         _use_one_thread_after_fork()
         if self.module.training != is_train:
             self.module.train(is_train)
-        with torch.set_grad_enabled(is_train):
+        mixed = is_train and self.mixed_precision and _has_bfloat16(self.device.type)
+        precision = torch.autocast(self.device.type, torch.bfloat16) if mixed else nullcontext()
+        with torch.set_grad_enabled(is_train), precision:
             return self.module(*(move(item, self.device) for item in inputs))
 
     def finish_update(self, optimizer: Any) -> None:
@@ -75,6 +81,15 @@ class LazyShim(PyTorchShim):
             self._model.load_state_dict(load_weights(message["state"]))
             self._model.eval()
         return self
+
+
+@cache
+def _has_bfloat16(device: str) -> bool:
+    """Emulated bfloat16 is far slower than fp32."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    return device == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
 
 
 @cache

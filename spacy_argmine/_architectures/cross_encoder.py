@@ -26,6 +26,8 @@ def build_cross_encoder(
     max_pieces: int = 256,
     topic_first: bool = True,
     adapter_rank: int = 0,
+    read_states: bool = False,
+    mixed_precision: bool = False,
     start_from: dict[str, float] | None = None,
     transformer_config: dict[str, Any] | None = None,
 ) -> PairModel:
@@ -33,14 +35,18 @@ def build_cross_encoder(
 
     With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
     first use. `start_from` weighs the model's own labels; every new label starts as their sum.
+    With `read_states` the labels also see the text's hidden states, averaged over all layers. A
+    model trained for one score funnels everything into one direction, in which labels all agree.
     """
     # Kept out of `attrs`, which loading would overwrite, so that a config can name a local copy.
     shim = _Shim(CrossEncoder, adapter_rank=adapter_rank)
     shim.source = name, revision, transformer_config or {}
+    shim.mixed_precision = mixed_precision
     attrs = {
         "max_pieces": max_pieces,
         "topic_first": topic_first,
         "start_from": start_from or {},
+        "read_states": read_states,
         "tokenizer": "",
         "check_topic": _check_topic,
     }
@@ -107,6 +113,7 @@ def _init(model: PairModel, X: Any = None, Y: Any = None) -> None:
     sizes = {
         "config": json.dumps(config),
         "width": old_output.in_features,
+        "states_width": classifier.config.hidden_size if model.attrs["read_states"] else 0,
         "labels": model.get_dim("nO"),
         "adapted": linear_shapes(classifier) if shim.settings["adapter_rank"] else {},
     }
@@ -162,10 +169,12 @@ class _PairTokenizer:
             for part in (text, *rest):
                 windows.append(self._tokenizer.post_process(*(topic, part)[:: self._order]))
                 owners.append(index)
+        text_part = 1 if self._order > 0 else 0
         return as_tensors(
             CrossEncoderInputs,
             pieces=[piece for window in windows for piece in window.ids],
             segments=[segment for window in windows for segment in window.type_ids],
+            is_text=[part == text_part for window in windows for part in window.sequence_ids],
             lengths=[len(window) for window in windows],
             pair_of=owners,
         )

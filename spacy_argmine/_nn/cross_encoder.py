@@ -9,15 +9,17 @@ from torch import Tensor, nn
 
 from .._text.windows import batch_by_length
 from .adapters import Adapters
-from .layers import length_mask, pad
 
 #: Wordpieces in one pass through the transformer, and how many of them may be padding.
 _BATCH_PIECES, _BATCH_PADDING = 1024, 96
+#: In bfloat16 a CPU compiles kernels for each new shape, so lengths are rounded up to few shapes.
+_LENGTH_STEP = 8
 
 
 class CrossEncoderInputs(NamedTuple):
     pieces: Tensor  # (pieces,): the ids of all windows, one after another
     segments: Tensor  # (pieces,)
+    is_text: Tensor  # (pieces,): false for the topic and special pieces
     lengths: Tensor  # (windows,)
     pair_of: Tensor  # (windows,): ascending; a long text has several windows
 
@@ -41,10 +43,14 @@ class CrossEncoder(nn.Module):
         labels: int,
         adapted: Mapping[str, Sequence[int]],
         adapter_rank: int,
+        states_width: int = 0,
         transformer: Any = None,
     ) -> None:
         super().__init__()
         self.output = nn.Linear(width, labels)
+        self.from_states = nn.Linear(states_width, labels, bias=False) if states_width else None
+        if self.from_states is not None:
+            nn.init.zeros_(self.from_states.weight)
         self.adapters = Adapters(adapted, adapter_rank)
         # A list hides the transformer from `state_dict` and from the optimiser.
         self._borrowed: list[Any] = []
@@ -69,24 +75,40 @@ class CrossEncoder(nn.Module):
         if transformer.training != self.training or transformer.device != device:
             transformer.to(device).train(self.training)
         sizes = inputs.lengths.tolist()
+        step = _LENGTH_STEP if torch.is_autocast_enabled(device.type) else 1
+        padded = [-(-size // step) * step for size in sizes]
         windows = torch.arange(len(inputs.pieces), device=device).split(sizes)
         logits, order = [], []
-        for batch in batch_by_length(sizes, _BATCH_PIECES, _BATCH_PADDING):
-            rows, lengths = torch.cat([windows[i] for i in batch]), inputs.lengths[batch]
-            arguments = {
-                "input_ids": pad(
-                    inputs.pieces[rows], lengths, transformer.config.pad_token_id or 0
-                ),
-                "attention_mask": length_mask(lengths),
-            }
-            if getattr(transformer.config, "type_vocab_size", 0) > 1:
-                arguments["token_type_ids"] = pad(inputs.segments[rows], lengths, 0)
-            logits.append(self.output(transformer(**arguments).logits.float()))
+        for batch in batch_by_length(padded, _BATCH_PIECES, _BATCH_PADDING):
+            rows = inputs.pieces.new_full((len(batch), padded[batch[0]]), -1)
+            mask = torch.arange(rows.shape[1], device=device) < inputs.lengths[batch, None]
+            rows[mask] = torch.cat([windows[i] for i in batch])
+            logits.append(self._score(transformer, inputs, rows, mask))
             order += batch
         scored = torch.cat(logits)
         index = inputs.pair_of[order, None].expand_as(scored)
         best = scored.new_zeros(int(inputs.pair_of[-1]) + 1, scored.shape[1])
         return best.scatter_reduce(0, index, scored, "amax", include_self=False)
+
+    def _score(
+        self, transformer: Any, inputs: CrossEncoderInputs, rows: Tensor, mask: Tensor
+    ) -> Tensor:
+        """`rows` is a padded batch of indices into the inputs."""
+        arguments = {
+            "input_ids": inputs.pieces[rows].where(mask, transformer.config.pad_token_id or 0),
+            "attention_mask": mask,
+        }
+        if getattr(transformer.config, "type_vocab_size", 0) > 1:
+            arguments["token_type_ids"] = inputs.segments[rows] * mask
+        found = transformer(**arguments, output_hidden_states=self.from_states is not None)
+        with torch.autocast(rows.device.type, enabled=False):
+            logits = self.output(found.logits.float())
+            if self.from_states is None:
+                return logits
+            weights = (inputs.is_text[rows] & mask).float()
+            weights /= weights.sum(1, keepdim=True).clamp(min=1) * len(found.hidden_states)
+            states = sum(layer.float() for layer in found.hidden_states)
+            return logits + self.from_states((states * weights[..., None]).sum(1))
 
 
 def _empty_classifier(config: str) -> Any:
