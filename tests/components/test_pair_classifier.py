@@ -82,10 +82,13 @@ def test_words_that_training_never_saw_keep_their_pretrained_vectors(tmp_path):
     assert_survives_saving(nlp, tmp_path, unseen)
 
 
-@pytest.mark.parametrize("rank", [0, 4])
-def test_the_cross_encoder_overfits_saves_and_reloads(rank, tiny_bert, tmp_path):
-    nlp = train_pairs(model=cross_encoder(tiny_bert, adapter_rank=rank), steps=120, rate=0.005)
+@pytest.mark.parametrize(("rank", "extras"), [(0, False), (4, False), (0, True)])
+def test_the_cross_encoder_overfits_saves_and_reloads(rank, extras, tiny_bert, tmp_path):
+    model = cross_encoder(tiny_bert, adapter_rank=rank, read_states=extras, mixed_precision=extras)
+    nlp = train_pairs(model=model, steps=120, rate=0.005)
     assert_learnt(nlp)
+    alone = [scores_of(nlp, [pair])[0] for pair in PAIRS]
+    assert scores_of(nlp) == [pytest.approx(scores, abs=1e-4) for scores in alone]
     assert_survives_saving(nlp, tmp_path)
     stored = get_shim(nlp.get_pipe("argument_pair_classifier").model).module.state_dict()
     assert any(name.startswith("transformer.") for name in stored) == (rank == 0)

@@ -7,6 +7,7 @@ from spacy_argmine import ArgumentGraph, Relation, Unit
 from spacy_argmine._formats.corpus import read_corpus
 
 from ..helpers import CORPUS, DATA, TRAMS, shape
+from ..pair_helpers import ZOOS, assert_learnt
 
 _FEES = [
     Unit(0, 14, "Claim", "For", 0.91, attributes={"Quoted": True}),
@@ -28,3 +29,20 @@ def test_version_1_graphs_open_whole(name):
 def test_a_version_1_pipeline_gives_the_graphs_it_learnt():
     nlp = spacy_argmine.load(DATA / "v1" / "pipeline")
     assert [shape(nlp(gold.text)._.arguments) for gold in CORPUS] == list(map(shape, CORPUS))
+
+
+@pytest.mark.parametrize("name", ["topics.jsonl", "topics.spacy"])
+def test_version_1_topics_open_whole(name):
+    [graph] = read_corpus(DATA / "v1" / name)
+    assert (graph.id, graph.topic) == ("zoos", ZOOS)
+    assert graph.text == "Cages make animals ill. The gate opens at nine."
+    assert [(u.text, u.label, u.stance) for u in graph.units] == [(graph.text[:23], "claim", "For")]
+    assert [(p.start, p.end, p.scores) for p in graph.passages] == [
+        (0, 23, {"claim": 0.91, "pro": 0.8}),
+        (24, 47, {"claim": 0.02}),
+    ]
+
+
+@pytest.mark.parametrize("name", ["bisequence", "cross-encoder"])
+def test_a_version_1_pair_pipeline_gives_the_scores_it_learnt(name):
+    assert_learnt(spacy_argmine.load(DATA / "v1" / name))
