@@ -35,6 +35,7 @@ def build_bisequence(
     dropout: float = 0.2,
     trainable_words: int = 10_000,
     word_width: int = 64,
+    mixed_precision: bool = False,
 ) -> PairModel:
     """Words start from the pipeline's vectors, or else from random ones of `word_width`."""
     _choose("combiner", combiner, list(ARCHITECTURES))
@@ -54,6 +55,7 @@ def build_bisequence(
         l2=l2,
         dropout=dropout,
     )
+    shim.mixed_precision = mixed_precision
     attrs = {
         "words": {},
         "limit": trainable_words,

@@ -1,6 +1,7 @@
 """A Hugging Face sequence classifier as a pair model, fine-tuned whole or through adapters."""
 
 import json
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -47,7 +48,7 @@ def build_cross_encoder(
         "topic_first": topic_first,
         "start_from": start_from or {},
         "read_states": read_states,
-        "tokenizer": "",
+        "tokenizer": b"",
         "check_topic": _check_topic,
     }
     return Model(
@@ -123,7 +124,8 @@ def _init(model: PairModel, X: Any = None, Y: Any = None) -> None:
         with torch.no_grad():
             shim.module.output.weight.copy_(mix @ old_output.weight)
             shim.module.output.bias.zero_()
-    model.attrs["tokenizer"] = tokenizer.backend_tokenizer.to_str()
+    # Uncompressed, a large vocabulary would outweigh the adapters.
+    model.attrs["tokenizer"] = zlib.compress(tokenizer.backend_tokenizer.to_str().encode())
 
 
 def _label_mix(weights: Mapping[str, float], names: Mapping[int, str]) -> torch.Tensor:
@@ -150,8 +152,8 @@ def _tokenizer(model: PairModel) -> "_PairTokenizer":
 class _PairTokenizer:
     """Reads a long text in overlapping windows, each with the whole topic."""
 
-    def __init__(self, tokenizer_json: str, max_pieces: int, topic_first: bool) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+    def __init__(self, compressed: bytes, max_pieces: int, topic_first: bool) -> None:
+        self._tokenizer = Tokenizer.from_buffer(zlib.decompress(compressed))
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
