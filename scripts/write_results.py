@@ -56,9 +56,79 @@ def speed() -> Rows:
         yield ["One long text", *figures, text["peak_megabytes"]]
 
 
-TABLES: dict[str, Callable[[], Rows]] = {
-    table.__name__: table for table in (essays, labels, layouts, speed)
-}
+def debate() -> Rows:
+    found, bm25 = read("debate-articles")["pair_per_label"], read("debate-ranking")["bm25_alone"]
+    yield [
+        "Macro",
+        "Motions",
+        "AVGP",
+        "AUC",
+        "P@10",
+        "BM25 AVGP",
+        "BM25 AUC",
+        "CNN AVGP",
+        "CNN AUC",
+    ]
+    for name, label in found.items():
+        paper_model = ["", ""]
+        if name in ("expert", "study"):
+            test = read(f"laha-held-out-{name}")["runs"]["concat-cnn-cnn"]["test"]
+            paper_model = [test["pair_macro_avgp"], test["pair_macro_auc"]]
+        ours = [label["macro"][key] for key in ("avgp", "auc", "p@10")]
+        yield [name, label["topics_with_positives"], *ours, *bm25[name].values(), *paper_model]
+
+
+def accuracies() -> Rows:
+    yield ["Pooled", "Topics", "Pairs", "Accuracy", "AUC"]
+    for title, name in (("Evidence Sentences", "sentences"), ("Claim Stance", "stance")):
+        [label] = read(f"debate-{name}")["pair_per_label"].values()
+        yield [
+            title,
+            label["topics"],
+            label["pairs"],
+            *map(label["pooled"].get, ("accuracy", "auc")),
+        ]
+
+
+def ranking() -> Rows:
+    yield ["Motion", "Method", "Seconds", "Of the full top claims", "Of the full top evidence"]
+    methods = {"full": "Score all", "shortlist": "Shortlist", "bm25": "BM25 alone"}
+    for number, motion in enumerate(read("debate-ranking")["motions"], 1):
+        for key, title in methods.items():
+            kept = [f"{kind[key]} of {kind['full']}" for kind in motion["of_the_full_top"].values()]
+            yield [number, title, f"{motion['seconds'][key]:.0f}", *kept]
+
+
+def _beside_paper(task: str, name: str) -> list[Any]:
+    paper: Any = srsly.read_yaml(ROOT / "metrics" / "laha-paper.yml")
+    test = read(f"laha-{task}")["runs"][name]["test"]
+    theirs = [f" ({value:.3f})" for value in paper[task].get(name, ())] or ["", ""]
+    return [f"{test[key]:.3f}{x}" for key, x in zip(("pair_avgp", "pair_auc"), theirs, strict=True)]
+
+
+def architectures() -> Rows:
+    yield ["Ours (paper)", "Claim AVGP", "Claim AUC", "WikiQA AVGP", "WikiQA AUC", "MAP", "MRR"]
+    for name, run in read("laha-wikiqa")["runs"].items():
+        answers = [run["test"]["pair_macro_avgp"], run["test"]["mrr"]]
+        yield [name, *_beside_paper("claim", name), *_beside_paper("wikiqa", name), *answers]
+
+
+def tasks() -> Rows:
+    yield ["Ours (paper)", "Architecture", "AVGP", "AUC"]
+    titles = {"expert": "Expert", "study": "Study", "motions": "Claim, one motion left out"}
+    for task, title in titles.items():
+        for name in read(f"laha-{task}")["runs"]:
+            yield [title, name, *_beside_paper(task, name)]
+
+
+def snli() -> Rows:
+    yield ["SNLI", "Dev accuracy", "Test accuracy"]
+    for name, run in read("laha-snli")["runs"].items():
+        yield [name, run["dev"]["pair_accuracy"], run["test"]["pair_accuracy"]]
+
+
+_ALL = (essays, labels, layouts, speed, debate, accuracies, ranking, architectures, tasks, snli)
+TABLES: dict[str, Callable[[], Rows]] = {table.__name__: table for table in _ALL}
 
 
 def render(page: str) -> str:
