@@ -1,17 +1,21 @@
 """Running a pipeline over many texts, and scoring the result."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ._annotations.docs import word_extents
-from ._annotations.storage import get_graph
+from ._annotations.storage import get_graph, set_graph
 from ._annotations.topics import set_topic
+from ._components.linker import ArgumentLinker
+from ._components.tagger import ArgumentTagger
 from ._errors import ArgmineError
 from ._formats.sources import Source
 from ._graph.graph import ArgumentGraph
-from ._metrics.graphs import Comparison
+from ._graph.units import Unit
+from ._metrics.tokens import Comparison
 
 #: Batches are bounded in characters too, so that memory follows the longest text alone.
 _BATCH_CHARACTERS = 100_000
@@ -44,18 +48,36 @@ def _batches(sources: Iterable[Source], size: int) -> Iterator[list[Source]]:
         yield batch
 
 
-def compare(nlp: Language, gold: ArgumentGraph, predicted: ArgumentGraph) -> Comparison:
-    return Comparison(gold, predicted, word_extents(nlp.tokenizer(gold.text), gold))
+def predict_and_compare(
+    nlp: Language,
+    golds: Sequence[ArgumentGraph],
+    gold_spans: bool = False,
+    tokenizer: Callable[[str], Doc] | None = None,
+) -> Iterator[Comparison]:
+    """Analyse each gold document from its raw text alone, or from that and its units' offsets.
 
-
-def predict_and_compare(nlp: Language, golds: Sequence[ArgumentGraph]) -> Iterator[Comparison]:
-    """Analyse each gold document from its raw text alone."""
+    Tokens are counted by `tokenizer`, or else by the pipeline's.
+    """
     for number, gold in enumerate(golds, 1):
         if len(gold.text) > nlp.max_length:
             name = gold.id or number
             raise ArgmineError(f"document {name} has more than {nlp.max_length:,} characters")
-    found = mine_texts(nlp, (Source(str(gold.id), gold.text) for gold in golds))
-    return (compare(nlp, gold, predicted) for gold, predicted in zip(golds, found, strict=True))
+    sources = (Source(str(gold.id), gold.text) for gold in golds)
+    found = _link_spans(nlp, golds) if gold_spans else mine_texts(nlp, sources)
+    for gold, predicted in zip(golds, found, strict=True):
+        yield Comparison(
+            gold, predicted, word_extents((tokenizer or nlp.tokenizer)(gold.text), gold)
+        )
+
+
+def _link_spans(nlp: Language, golds: Iterable[ArgumentGraph]) -> Iterator[ArgumentGraph]:
+    if not any(isinstance(pipe, ArgumentLinker) for _, pipe in nlp.pipeline):
+        raise ArgmineError("only a pipeline with an argument_linker can start from gold spans")
+    taggers = [name for name, pipe in nlp.pipeline if isinstance(pipe, ArgumentTagger)]
+    for gold in golds:
+        doc = nlp.make_doc(gold.text)
+        set_graph(doc, ArgumentGraph(gold.text, [Unit(u.start, u.end) for u in gold.units]))
+        yield get_graph(nlp(doc, disable=taggers))
 
 
 def pair_up(

@@ -13,8 +13,9 @@ from ._annotations.storage import get_graph, has_graph
 from ._annotations.topics import get_passages
 from ._graph.graph import ArgumentGraph
 from ._graph.pairs import Pair, pairs_of
-from ._metrics.graphs import Comparison, score_graphs
+from ._metrics.graphs import score_graphs
 from ._metrics.pairs import SUMMARY, score_pairs
+from ._metrics.tokens import Comparison
 
 
 def compare(reference: Doc, predicted: ArgumentGraph) -> Comparison:

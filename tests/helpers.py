@@ -86,3 +86,16 @@ def assert_essay_scheme(graph):
                 seen.add(unit.id)
                 unit = targets[unit.id]
             assert unit.label == "Claim"
+
+
+def random_forest(rng):
+    """Units of one to three words, some side by side, whose premises form no cycle."""
+    count = rng.randint(0, 6)
+    order = rng.sample(range(count), count)
+    parts = ["o"] * rng.randint(not count, 1)
+    for number in range(count):
+        earlier = order[: order.index(number)]
+        kinds = ["M", "C+", "C-", *(f"P{rng.choice('+-')}{target}" for target in earlier)]
+        parts += [f"[{rng.choice(kinds)} {' '.join('w' * rng.randint(1, 3))}]"]
+        parts += ["o"] * rng.randint(0, 2)
+    return graph(" ".join(parts))

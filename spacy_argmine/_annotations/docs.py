@@ -17,9 +17,11 @@ def doc_from_words(vocab: Vocab, text: str, words: Iterable[str]) -> Doc:
     return Doc(vocab, *get_words_and_spaces(list(words), text))
 
 
-def word_extents(doc: Doc, graph: ArgumentGraph) -> list[tuple[int, int]]:
+def word_extents(doc: Doc, *graphs: ArgumentGraph) -> list[tuple[int, int]]:
     """The offsets of the tokens that are not whitespace, split where a unit starts or ends."""
-    edges = {offset for unit in graph.units for offset in (unit.start, unit.end)}
+    edges = {
+        offset for graph in graphs for unit in graph.units for offset in (unit.start, unit.end)
+    }
     extents: list[tuple[int, int]] = []
     for token in doc:
         if not token.is_space:

@@ -28,6 +28,8 @@ T = TypeVar("T")
 class Rule(StrEnum):
     eger = "eger"
     stored = "stored"
+    morio = "morio"
+    bao = "bao"
 
 
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
@@ -39,6 +41,14 @@ RuleOption = Annotated[
     typer.Option(help="How relations count. Default: eger for the essay scheme, else stored."),
 ]
 Lang = Annotated[str, typer.Option(help="The language whose spaCy tokenizer to use.")]
+CorpusLang = Annotated[
+    str | None,
+    typer.Option(
+        help="The language whose spaCy tokenizer to use, or whitespace. "
+        "Default: whitespace for Eger's CoNLL files, else en."
+    ),
+]
+Intervals = Annotated[bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")]
 Paths = Annotated[
     list[str], typer.Argument(metavar="PATH...", help="Text files, JSONL, folders, or - for stdin.")
 ]

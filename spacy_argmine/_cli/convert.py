@@ -12,18 +12,19 @@ from .._formats.corpus import (
     SPLITTERS,
     SUFFIXES,
     WRITERS,
+    language_of,
     output_format,
     read_corpus,
     write_corpus,
 )
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import restrict
-from .common import Lang, notify, progress
+from .common import CorpusLang, notify, progress
 
 
 def convert(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A corpus: file, folder or zip.")],
-    target: Annotated[Path, typer.Argument(metavar="OUT", help="A .spacy or .jsonl file.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="A file, such as out.spacy.")],
     from_format: Annotated[
         str | None, typer.Option("--from", help=f"{', '.join(READERS)}. Default: detected.")
     ] = None,
@@ -34,7 +35,7 @@ def convert(
         list[str] | None,
         typer.Option("--label", help="Keep only pairs with this label. Repeatable."),
     ] = None,
-    lang: Lang = "en",
+    lang: CorpusLang = None,
 ) -> None:
     """Convert a corpus to another format.
 
@@ -43,6 +44,7 @@ def convert(
     split_of = SPLITTERS.get(from_format or "") if target.is_dir() or not target.suffix else None
     to_format = output_format(target, to_format or ("docbin" if split_of else None))
     graphs = list(progress(read_corpus(source, from_format), "Reading"))
+    lang = lang or language_of(source, from_format)
     if labels:
         known = {label for graph in graphs for p in graph.passages for label in p.scores}
         if unknown := set(labels) - known:

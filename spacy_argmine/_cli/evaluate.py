@@ -6,12 +6,24 @@ from typing import Annotated
 import typer
 
 from .._errors import ArgmineError
+from .._formats.corpus import language_of
+from .._formats.docbin import WHITESPACE, blank
 from .._graph.pairs import pairs_of
 from .._inference import predict_and_compare
+from .._metrics import statistics
 from .._metrics.graphs import score_graphs
 from .._metrics.pairs import score_pairs
 from .._topics.classifying import classifiers, giving, predict
-from .common import GpuId, RuleOption, ScoresFile, load_model, progress, read_gold, report_scores
+from .common import (
+    GpuId,
+    Intervals,
+    RuleOption,
+    ScoresFile,
+    load_model,
+    progress,
+    read_gold,
+    report_scores,
+)
 
 
 def evaluate(
@@ -19,18 +31,30 @@ def evaluate(
     corpus: Annotated[Path, typer.Argument(help="The gold corpus, of graphs or of pairs.")],
     output: ScoresFile = None,
     rule: RuleOption = None,
+    intervals: Intervals = False,
+    gold_spans: Annotated[
+        bool, typer.Option("--gold-spans", help="Give the linker the gold units' offsets.")
+    ] = False,
     gpu_id: GpuId = -1,
 ) -> None:
     """Run a model on a corpus's raw texts and score it against the annotations."""
     golds = read_gold(corpus)
     nlp = load_model(model, gpu_id)
     if pairs := list(pairs_of(golds)):
+        if intervals or gold_spans:
+            raise ArgmineError(f"{corpus}: holds pairs; --intervals and --gold-spans need graphs")
         labels = sorted({label for pair in pairs for label in pair.scores})
         predicted = predict(giving(classifiers(nlp), labels), pairs)
         scores = score_pairs(pairs, list(progress(predicted, "Scoring", len(pairs), "pair")))
         if not scores["pair_per_label"]:
             raise ArgmineError(f"{model}: gives none of the corpus's labels ({', '.join(labels)})")
     else:
-        comparisons = predict_and_compare(nlp, golds)
-        scores = score_graphs(list(progress(comparisons, "Mining", len(golds))), rule)
+        tokenizer = blank(WHITESPACE).tokenizer if language_of(corpus) == WHITESPACE else None
+        found = predict_and_compare(nlp, golds, gold_spans, tokenizer)
+        comparisons = list(progress(found, "Mining", len(golds)))
+        scores = score_graphs(comparisons, rule)
+        if gold_spans:
+            scores["gold_spans"] = True
+        if intervals:
+            scores["intervals"] = statistics.intervals(comparisons, scores["rule"])
     report_scores(scores, output)

@@ -18,6 +18,7 @@ from .rank import rank
 from .score import score
 from .split import split
 from .sweep import sweep
+from .vote import vote
 
 app = typer.Typer(
     name="argmine",
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (mine, rank, classify, convert, split, evaluate, score, sweep):
+for command in (mine, rank, classify, convert, split, evaluate, score, vote, sweep):
     app.command()(command)
 
 

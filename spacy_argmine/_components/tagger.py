@@ -16,10 +16,11 @@ from .._annotations.features import WORD_FEATURES, word_features
 from .._annotations.layout import Gap, Layout, get_layout
 from .._architectures.bridge import Batch, as_tensors, initialize_head
 from .._decoding.chain import Floats, marginals, viterbi
-from .._decoding.tags import Role, Run, TagSet, resolve_targets
+from .._decoding.tags import TagSet, resolve_targets
 from .._decoding.trees import ROOT
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
+from .._graph.runs import Role, Run, runs_of
 from .._graph.units import Relation, Unit, predicted_score
 from .._nn.tagger import TaggerInputs, TaggerScores
 from .._text.windows import cut
@@ -142,22 +143,7 @@ class ArgumentTagger(GraphPipe):
         )
 
     def _runs(self, layout: Layout, gold: ArgumentGraph) -> list[Run]:
-        """The gold units that tags can express: those that overlap no earlier one."""
-        runs: list[Run] = []
-        numbers: dict[int, int] = {}
-        for unit in gold.units:
-            start, end = layout.locate(unit)
-            start = max(start, runs[-1].end) if runs and runs[-1].end == start + 1 else start
-            if start < end and (not runs or runs[-1].end <= start):
-                numbers[unit.id] = len(runs)
-                stance = unit.stance if self.cfg["relations"] else None
-                runs.append(Run(start, end, Role(unit.label, stance)))
-        for relation in gold.relations if self.cfg["relations"] else ():
-            source, target = numbers.get(relation.source.id), numbers.get(relation.target.id)
-            if source is not None and target is not None:
-                role = runs[source].role._replace(distance=target - source, relation=relation.label)
-                runs[source] = runs[source]._replace(role=role)
-        return runs
+        return runs_of(gold, layout.locate, self.cfg["relations"])
 
     def _taggable(self, runs: list[Run], tag_set: TagSet) -> Iterator[Run]:
         """Give a role that initialisation did not meet the closest distance that it did."""

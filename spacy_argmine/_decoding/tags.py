@@ -1,32 +1,14 @@
 """Eger et al.'s (2017) token tags: (BIO, type, distance, stance), to and from units."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._graph.runs import Role, Run, Tag, repair
 from .trees import ROOT, find_cycles
 
 OUTSIDE = 0
-
-
-class Role(NamedTuple):
-    """All that a tag says about its unit. `distance` counts units to the target; 0 is none."""
-
-    label: str
-    stance: str | None = None
-    distance: int = 0
-    relation: str | None = None
-
-
-class Run(NamedTuple):
-    """A unit as a range of words."""
-
-    start: int
-    end: int
-    role: Role
 
 
 class TagSet:
@@ -63,23 +45,9 @@ class TagSet:
         return tags
 
     def decode(self, tags: Sequence[int]) -> list[Run]:
-        """The runs of any tag sequence, repaired as in the paper.
-
-        An I with no unit open begins one, and a unit takes the role of most of its words.
-        """
-        bounds: list[list[int]] = []
-        for i, tag in enumerate(tags):
-            if tag == OUTSIDE:
-                continue
-            if tag % 2 == 0 and bounds and bounds[-1][1] == i:
-                bounds[-1][1] = i + 1
-            else:
-                bounds.append([i, i + 1])
-        runs = []
-        for start, end in bounds:
-            votes = Counter((tag - 1) // 2 for tag in tags[start:end])
-            runs.append(Run(start, end, self.roles[votes.most_common(1)[0][0]]))
-        return runs
+        """The runs of any tag sequence, repaired as in the paper."""
+        known = [None, *(Tag(begins, role) for role in self.roles for begins in (True, False))]
+        return repair([known[tag] for tag in tags])
 
 
 def resolve_targets(distances: Sequence[int]) -> list[int]:

@@ -1,6 +1,7 @@
 """Reading and writing corpora by format name, or by what the path shows."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -8,7 +9,9 @@ from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from . import ibm_articles, pair_corpora
 from .brat import read_brat
-from .docbin import read_docbin, write_docbin
+from .conll import read_conll, write_conll
+from .conllu import read_conllu, write_conllu
+from .docbin import WHITESPACE, read_docbin, write_docbin
 from .essays import read_essays, split_of
 from .files import atomic_output, walk
 from .jsonl import parse_line, read_jsonl, read_lines, write_jsonl
@@ -31,6 +34,9 @@ SPLITTERS: dict[str, Callable[[ArgumentGraph], str]] = {
 }
 READERS: dict[str, Reader] = {
     "brat": read_brat,
+    "conll": read_conll,
+    "conll-abs": read_conll,
+    "conllu": read_conllu,
     "docbin": read_docbin,
     "essays": read_essays,
     "jsonl": read_jsonl,
@@ -38,11 +44,20 @@ READERS: dict[str, Reader] = {
     **_PAIR_CORPORA,
 }
 WRITERS: dict[str, Callable[[Iterable[ArgumentGraph], BinaryIO, str], None]] = {
+    "conll": write_conll,
+    "conll-abs": partial(write_conll, absolute=True),
+    "conllu": write_conllu,
     "docbin": write_docbin,
     "jsonl": write_jsonl,
 }
 #: The formats that hold a corpus in one file.
-SUFFIXES = {"docbin": ".spacy", "jsonl": ".jsonl"}
+SUFFIXES = {
+    "docbin": ".spacy",
+    "jsonl": ".jsonl",
+    "conll": ".dat",
+    "conll-abs": ".abs",
+    "conllu": ".conllu",
+}
 _BY_SUFFIX = {".ann": "brat", ".zip": "brat"} | {suffix: name for name, suffix in SUFFIXES.items()}
 
 
@@ -60,10 +75,16 @@ def read_corpus(path: Path, format: str | None = None) -> Iterator[ArgumentGraph
     return (graph for part in parts for graph in READERS[format](part))
 
 
+def language_of(path: Path, format: str | None = None) -> str:
+    """The tokenizer for a corpus when the user names none: Eger's files keep their tokens."""
+    return WHITESPACE if (format or _detect(path)) in ("conll", "conll-abs") else "en"
+
+
 def output_format(path: Path, format: str | None) -> str:
     format = format or next((n for n, s in SUFFIXES.items() if s == path.suffix.lower()), None)
     if format is None:
-        raise ArgmineError(f"{path}: end the name in .spacy or .jsonl, or name a format with --to")
+        endings = ", ".join(SUFFIXES.values())
+        raise ArgmineError(f"{path}: end the name in one of {endings}, or name a format with --to")
     if format not in WRITERS:
         raise ArgmineError(f"cannot write the format {format!r}: choose from {', '.join(WRITERS)}")
     return format
@@ -89,9 +110,12 @@ def _detect(path: Path) -> str:
     formats = {_BY_SUFFIX[suffix] for suffix in suffixes if suffix in _BY_SUFFIX}
     if ".ann" in suffixes:
         return "brat"
+    if len(formats) > 1:  # other programs name their files so too
+        formats -= {"conll", "conll-abs"}
     if len(formats) != 1:
         raise ArgmineError(
             f"{path}: cannot tell the corpus format; expected BRAT (a folder or .zip with .ann "
-            "files), or a .spacy, .jsonl, .csv or .tsv file. For another, use convert --from"
+            f"files), or a {', '.join(SUFFIXES.values())}, .csv or .tsv file. For another, use "
+            "convert --from"
         )
     return formats.pop()

@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
@@ -15,8 +16,15 @@ from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .files import read_bytes
 
+#: In place of a language: the text is tokenised already, and is split at whitespace alone.
+WHITESPACE = "whitespace"
+
 
 def blank(lang: str) -> Language:
+    if lang == WHITESPACE:
+        nlp = spacy.blank("xx")
+        nlp.tokenizer = Tokenizer(nlp.vocab)
+        return nlp
     try:
         return spacy.blank(lang)
     except ImportError:

@@ -1,56 +1,30 @@
 """C-F1 and R-F1, as Eger et al. (2017) compute them. `docs/results.md` states the rules."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from .._errors import ArgmineError
-from .._graph import vocabulary
-from .._graph.graph import ArgumentGraph
-from .._graph.scheme import Scheme
-from .._graph.units import Unit
+from .._graph.runs import locator
+from .rules import RULES, Item, choose_rule
+from .tokens import Comparison, score_distances, score_tokens
 
-#: Two spans match if shared tokens over the longer one's length is strictly above this.
-LEVELS = {"100": 0.999, "50": 0.5}
-RULES = ("eger", "stored")
-_ROOT_LABEL, _UNLINKED_LABEL = "root", "unlinked"
-
-
-class Comparison(NamedTuple):
-    gold: ArgumentGraph
-    predicted: ArgumentGraph
-    #: The offsets of the text's tokens, whitespace left out.
-    tokens: Sequence[tuple[int, int]]
-
-
-class _Item(NamedTuple):
-    """A unit or relation to be matched: by label, source type, and one or two token ranges."""
-
-    label: str
-    kind: str
-    source: range
-    target: range | None = None
-
-
-Locate = Callable[[Unit], range]
+#: Two spans match if what they share, over the longer one's length, is strictly above this.
+LEVELS = {"100": 1 - 1e-9, "50": 0.5}
+#: For each task ("c" or "r") and level, each label's "tp", "fp" and "fn".
+Counts = dict[tuple[str, str], dict[str, Counter[str]]]
 
 
 def score_graphs(comparisons: Sequence[Comparison], rule: str | None = None) -> dict[str, Any]:
     """Precision, recall and F1 from 0 to 1. Without a `rule`, the gold labels choose it."""
     rule = rule or choose_rule([comparison.gold for comparison in comparisons])
     if rule not in RULES:
-        raise ArgmineError(f"unknown rule {rule!r}: choose {' or '.join(RULES)}")
-    extractors = {"c": _units, "r": _eger_relations if rule == "eger" else _stored_relations}
-    counts: dict[tuple[str, str], dict[str, Counter[str]]] = {
-        (task, level): defaultdict(Counter) for level in LEVELS for task in extractors
-    }
-    for gold, predicted, tokens in comparisons:
-        locate = _locator(tokens)
-        for task, extract in extractors.items():
-            wanted, found = list(extract(gold, locate)), list(extract(predicted, locate))
-            for level, threshold in LEVELS.items():
-                _count(wanted, found, threshold, counts[task, level])
+        raise ArgmineError(f"unknown rule {rule!r}: choose from {', '.join(RULES)}")
+    counts = _no_counts()
+    for comparison in comparisons:
+        for key, by_label in count_document(comparison, rule).items():
+            for label, found in by_label.items():
+                counts[key][label].update(found)
     scores: dict[str, Any] = {"rule": rule, "documents": len(comparisons)}
     for (task, level), by_label in counts.items():
         for name, value in _prf(sum(by_label.values(), Counter())).items():
@@ -59,54 +33,25 @@ def score_graphs(comparisons: Sequence[Comparison], rule: str | None = None) -> 
     for level in LEVELS:
         units, relations = scores[f"c_f1_{level}"], scores[f"r_f1_{level}"]
         scores[f"f1_{level}"] = _ratio(2 * units * relations, units + relations)
-    return scores
+    return {**scores, **score_tokens(comparisons), "r_by_distance": score_distances(comparisons)}
 
 
-def choose_rule(golds: Sequence[ArgumentGraph]) -> str:
-    """Eger's rule for the essay scheme, and stored relations for any other."""
-    scheme = Scheme.observe(golds)
-    is_essays = (
-        {vocabulary.THESIS, vocabulary.CLAIM, vocabulary.PREMISE}.issuperset(scheme.unit_labels)
-        and {vocabulary.SUPPORTS, vocabulary.ATTACKS}.issuperset(scheme.relation_labels)
-        and all(source == vocabulary.PREMISE for source, _, _ in scheme.links)
-        and (any(scheme.stance_labels) or vocabulary.CLAIM not in scheme.unit_labels)
-    )
-    return "eger" if is_essays else "stored"
+def count_document(comparison: Comparison, rule: str) -> Counts:
+    *graphs, tokens = comparison
+    locate, counts = locator(tokens), _no_counts()
+    for task, extract in RULES[rule].items():
+        wanted, found = (list(extract(g, lambda unit: range(*locate(unit)))) for g in graphs)
+        for level, threshold in LEVELS.items():
+            _count(wanted, found, threshold, counts[task, level])
+    return counts
 
 
-def _locator(tokens: Sequence[tuple[int, int]]) -> Locate:
-    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
-    return lambda unit: range(bisect_right(ends, unit.start), bisect_left(starts, unit.end))
-
-
-def _units(graph: ArgumentGraph, locate: Locate) -> Iterator[_Item]:
-    return (_Item(unit.label, "", locate(unit)) for unit in graph.units)
-
-
-def _stored_relations(graph: ArgumentGraph, locate: Locate) -> Iterator[_Item]:
-    return (_Item(r.label, "", locate(r.source), locate(r.target)) for r in graph.relations)
-
-
-def _eger_relations(graph: ArgumentGraph, locate: Locate) -> Iterator[_Item]:
-    """Every unit gives a relation: a claim to the last major claim, and that to the root."""
-    for r in graph.relations:
-        yield _Item(r.label, r.source.label, locate(r.source), locate(r.target))
-    sources = {relation.source.id for relation in graph.relations}
-    theses = graph.theses
-    for unit in graph.units:
-        if unit.id in sources:
-            continue
-        if unit.label == vocabulary.THESIS:
-            yield _Item(_ROOT_LABEL, unit.label, locate(unit))
-        elif unit.label == vocabulary.CLAIM:
-            target = locate(theses[-1]) if theses else None
-            yield _Item(unit.stance or _UNLINKED_LABEL, unit.label, locate(unit), target)
-        else:
-            yield _Item(_UNLINKED_LABEL, unit.label, locate(unit))
+def _no_counts() -> Counts:
+    return {(task, level): defaultdict(Counter) for level in LEVELS for task in "cr"}
 
 
 def _count(
-    wanted: list[_Item], found: list[_Item], threshold: float, counts: dict[str, Counter[str]]
+    wanted: list[Item], found: list[Item], threshold: float, counts: dict[str, Counter[str]]
 ) -> None:
     at_token = defaultdict(list)
     for index, item in enumerate(found):
@@ -125,8 +70,8 @@ def _count(
             counts[item.label]["fp"] += 1
 
 
-def _matches(a: _Item, b: _Item, threshold: float) -> bool:
-    same_labels = (a.label, a.kind) == (b.label, b.kind)
+def _matches(a: Item, b: Item, threshold: float) -> bool:
+    same_labels = (a.label, a.kinds) == (b.label, b.kinds)
     return (
         same_labels and min(_overlap(a.source, b.source), _overlap(a.target, b.target)) > threshold
     )

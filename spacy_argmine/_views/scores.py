@@ -5,10 +5,51 @@ from typing import Any
 
 from .terminal import printable
 
-_RULES = {"eger": "Eger's rule", "stored": "stored relations"}
+_RULES = {
+    "eger": "Eger's rule",
+    "stored": "stored relations",
+    "morio": "Morio's rule",
+    "bao": "Bao's rule",
+}
+_TITLES = {
+    "c_f1_100": "C-F1",
+    "c_f1_50": "C-F1 50%",
+    "r_f1_100": "R-F1",
+    "r_f1_50": "R-F1 50%",
+    "f1_100": "Global F1",
+    "f1_50": "Global F1 50%",
+    "token_accuracy": "Token accuracy",
+    "bio_macro_f1": "BIO macro-F1",
+}
 
 
 def render_scores(scores: Mapping[str, Any]) -> str:
+    heading = f"{scores['documents']} document(s), {_RULES[scores['rule']]}"
+    heading += ", gold spans" * ("gold_spans" in scores) + "; exact match but for 50%\n"
+    if "runs" in scores:
+        return heading + _runs(scores)
+    tables = [heading + _labels(scores)]
+    if intervals := scores.get("intervals"):
+        rows = [[_TITLES[key], *map(_percent, ends)] for key, ends in intervals.items()]
+        tables.append(_table([["95% interval", "from", "to"], *rows], 8))
+    if tests := scores.get("wilcoxon"):
+        rows = [
+            [_TITLES[key], str(test["better"]), str(test["worse"]), f"{test['p']:.2g}"]
+            for key, test in tests.items()
+        ]
+        tables.append(_table([["Wilcoxon, by document", "better", "worse", "p"], *rows], 9))
+    return "\n".join(tables)
+
+
+def _runs(scores: Mapping[str, Any]) -> str:
+    rows = [
+        [title, _percent(scores[key]), _percent(scores["deviation"][key])]
+        for key, title in _TITLES.items()
+    ]
+    return _table([[f"{len(scores['runs'])} runs", "mean", "s.d."], *rows], 8)
+
+
+def _labels(scores: Mapping[str, Any]) -> str:
     rows = [["", "P", "R", "F1", "F1 50%", "gold"]]
     for task, title in (("c", "Units (C-F1)"), ("r", "Relations (R-F1)")):
         total = {name: scores[f"{task}_{name}_100"] for name in ("p", "r", "f1", "tp", "fn")}
@@ -17,10 +58,9 @@ def render_scores(scores: Mapping[str, Any]) -> str:
             partial = scores[f"{task}_per_label_50"][label]["f1"]
             rows.append(_row(f"  {printable(label)}", exact, partial))
     rows.append(["Global F1", "", "", _percent(scores["f1_100"]), _percent(scores["f1_50"]), ""])
-    heading = (
-        f"{scores['documents']} document(s), {_RULES[scores['rule']]}; exact match but for 50%"
-    )
-    return f"{heading}\n{_table(rows, 8)}"
+    for key in ("token_accuracy", "bio_macro_f1"):
+        rows.append([_TITLES[key], "", "", _percent(scores[key])])
+    return _table(rows, 8)
 
 
 def _row(title: str, exact: Mapping[str, Any], partial: float) -> list[str]:

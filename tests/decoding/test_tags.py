@@ -1,7 +1,8 @@
 from itertools import pairwise, product
 
-from spacy_argmine._decoding.tags import Role, Run, TagSet, resolve_targets
+from spacy_argmine._decoding.tags import TagSet, resolve_targets
 from spacy_argmine._decoding.trees import ROOT
+from spacy_argmine._graph.runs import Role, Run
 
 from .test_structure import is_forest
 

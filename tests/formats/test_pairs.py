@@ -40,7 +40,7 @@ def zipped(files):
         ("a.csv", CSV.replace("\n", "\r").encode("cp1252")),
         (
             "a.csv",
-            '\ufeffMy pairs\n\nLabel;Motion;Sentence\n'
+            "\ufeffMy pairs\n\nLabel;Motion;Sentence\n"
             'yes;Zoos;"""Café"" cages, sadly"\n;;\nNo;Zoos;Tea',
         ),
         ("a.tsv", 'topic\ttext\tlabel\nZoos\t"Café" cages, sadly\tTRUE\n\nZoos\tTea\tFALSE\n'),

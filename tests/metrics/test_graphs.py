@@ -1,11 +1,11 @@
 import random
 import re
-from itertools import accumulate
 
 import pytest
 
-from spacy_argmine import ArgumentGraph, Relation, Unit
-from spacy_argmine._metrics.graphs import LEVELS, Comparison, score_graphs
+from spacy_argmine import ArgumentGraph, Unit
+from spacy_argmine._metrics.graphs import LEVELS, score_graphs
+from spacy_argmine._metrics.tokens import Comparison
 
 from ..helpers import TRAMS, graph
 
@@ -76,29 +76,29 @@ def test_unit_counts_against_comparing_all_pairs():
             assert counts(scores, "c", level) == (tp, len(sides[1]) - matched, len(sides[0]) - tp)
 
 
-def read_absolute_conll(path):
-    """Eger's three-column files, each token replaced by one letter."""
-    for block in re.split(r"\n\s*\n", path.read_text(encoding="utf-8").strip()):
-        tags = [line.split("\t")[-1].strip() for line in block.split("\n")]
-        numbers = list(accumulate(tag[0] == "B" for tag in tags))
-        units, links = {}, []
-        for i in (i for i, tag in enumerate(tags) if tag[0] == "B"):
-            end = next((j for j in range(i + 1, len(tags)) if tags[j][0] != "I"), len(tags))
-            label, *rest = tags[i][2:].split(":")
-            units[numbers[i]] = Unit(2 * i, 2 * end - 1, label, rest[0] if len(rest) == 1 else None)
-            if len(rest) == 2 and tags[int(rest[0]) - 1][0] == "B":
-                links.append((numbers[i], numbers[int(rest[0]) - 1], rest[1]))
-        relations = [Relation(units[a], units[b], label) for a, b, label in links if a != b]
-        yield ArgumentGraph("w " * len(tags), units.values(), relations)
+def test_morios_rule_folds_stance_into_the_type_and_counts_premise_links():
+    scores = score("[M a] [C+ b] [P+1 c]", "[M a] [C- b] [P+1 c]", "morio")
+    assert (counts(scores, "c"), counts(scores, "r")) == ((2, 1, 1), (1, 0, 0))
+    assert counts(score("[C+ ab]", "[C+ a]b", "morio"), "c") == (0, 1, 1)
+    assert counts(score("[C+ ab]", "[C+ a]b", "eger"), "c") == (1, 0, 0)
 
 
-@pytest.mark.corpus
-def test_egers_predictions_get_egers_counts(corpora):
-    folder = corpora / "eger-conll"
-    golds = read_absolute_conll(folder / "Essay_Level" / "test.dat.abs")
-    found = read_absolute_conll(folder / "prediction" / "maj_best10.out.corr.abs")
-    scores = score_graphs([compare(*pair) for pair in zip(golds, found, strict=True)], "eger")
-    assert counts(scores, "c") == (768, 395, 498)
-    assert counts(scores, "c", "50") == (844, 319, 422)
-    assert counts(scores, "r") == (423, 740, 843)
-    assert counts(scores, "r", "50") == (482, 681, 784)
+def test_baos_rule_checks_both_types_and_links_claims_within_a_paragraph():
+    gold = "[M a] [C+ b].\n\n[C- c] [P+2 d]."
+    assert counts(score(gold, gold, "bao"), "r") == (2, 0, 0)
+    assert counts(score(gold, "[M a] [C+ b].\n\n[M c] [P+2 d].", "bao"), "r") == (1, 1, 1)
+
+
+def test_token_scores():
+    scores = score("[C+ a b] c [P+0 d e]", "[C+ a b c] [P-0 d e]")
+    assert scores["token_accuracy"] == 2 / 5
+    precision, recall = (1 + 2 / 3 + 0) / 3, (1 + 1 + 0) / 3
+    assert scores["bio_macro_f1"] == pytest.approx(2 * precision * recall / (precision + recall))
+
+
+def test_links_by_distance():
+    scores = score("[C+ a] [P+0 b] [P+0 c] [P+2 d]", "[C+ a] [P+0 b] [P+1 c] d")
+    assert scores["r_by_distance"] == {
+        "1": {"gold": 2, "spans_found": 1, "found": 1, "accuracy": 0.5},
+        "2": {"gold": 1, "spans_found": 1, "found": 0, "accuracy": 0.0},
+    }

@@ -1,0 +1,95 @@
+"""A graph as runs of words with roles: the view that Eger et al.'s (2017) token tags take."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from .graph import ArgumentGraph
+from .units import Relation, Unit
+
+#: The character offsets of a text's words, in order.
+Extents = Sequence[tuple[int, int]]
+Locate = Callable[[Unit], tuple[int, int]]
+
+
+class Role(NamedTuple):
+    """All that a tag says about its unit. `distance` counts units to the target; 0 is none."""
+
+    label: str
+    stance: str | None = None
+    distance: int = 0
+    relation: str | None = None
+
+
+class Run(NamedTuple):
+    """A unit as a range of words."""
+
+    start: int
+    end: int
+    role: Role
+
+
+class Tag(NamedTuple):
+    """The tag of a word in a unit. A word outside has None."""
+
+    begins: bool
+    role: Role
+
+
+def locator(words: Extents) -> Locate:
+    """Gives the range of the words that a unit touches."""
+    starts, ends = [start for start, _ in words], [end for _, end in words]
+    return lambda unit: (bisect_right(ends, unit.start), bisect_left(starts, unit.end))
+
+
+def runs_of(graph: ArgumentGraph, locate: Locate, relations: bool = True) -> list[Run]:
+    """The units that overlap no earlier one, each with its last relation if `relations`."""
+    runs: list[Run] = []
+    numbers: dict[int, int] = {}
+    for unit in graph.units:
+        start, end = locate(unit)
+        start = max(start, runs[-1].end) if runs and runs[-1].end == start + 1 else start
+        if start < end and (not runs or runs[-1].end <= start):
+            numbers[unit.id] = len(runs)
+            runs.append(Run(start, end, Role(unit.label, unit.stance if relations else None)))
+    for relation in graph.relations if relations else ():
+        source, target = numbers.get(relation.source.id), numbers.get(relation.target.id)
+        if source is not None and target is not None:
+            role = runs[source].role._replace(distance=target - source, relation=relation.label)
+            runs[source] = runs[source]._replace(role=role)
+    return runs
+
+
+def graph_of_runs(
+    text: str, words: Extents, runs: Sequence[Run], targets: Sequence[int], id: str | None
+) -> ArgumentGraph:
+    """`targets` has the number of each run's target, or a negative number for none."""
+    units = [Unit(words[a][0], words[b - 1][1], role.label, role.stance) for a, b, role in runs]
+    relations = [
+        Relation(unit, units[target], run.role.relation)
+        for unit, run, target in zip(units, runs, targets, strict=True)
+        if target >= 0 and run.role.relation is not None
+    ]
+    return ArgumentGraph(text, units, relations, id=id)
+
+
+def tags_of(runs: Iterable[Run], length: int) -> list[Tag | None]:
+    tags: list[Tag | None] = [None] * length
+    for start, end, role in runs:
+        tags[start:end] = [Tag(i == start, role) for i in range(start, end)]
+    return tags
+
+
+def repair(tags: Sequence[Tag | None]) -> list[Run]:
+    """The runs of any tag sequence, as in the paper.
+
+    An I with no unit open begins one, and a unit takes the role of most of its words.
+    """
+    found: list[tuple[int, Counter[Role]]] = []
+    for i, tag in enumerate(tags):
+        if tag is not None:
+            if tag.begins or i == 0 or tags[i - 1] is None:
+                found.append((i, Counter()))
+            found[-1][1][tag.role] += 1
+    return [Run(i, i + votes.total(), votes.most_common(1)[0][0]) for i, votes in found]
