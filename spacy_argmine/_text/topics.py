@@ -57,6 +57,7 @@ _DISBELIEF = re.compile(
     re.IGNORECASE,
 )
 _PASSIVE = re.compile(rf"(.+) should be ({'|'.join(_BY_PARTICIPLE)})", re.IGNORECASE)
+_PROPOSAL = re.compile(rf"We should (?:{'|'.join(_VERBS.split())}) (?=\S)")
 
 
 class Topic(NamedTuple):
@@ -76,8 +77,15 @@ def restate(topic: str) -> Topic:
     if verb and verb[1]:
         text, denials = text[: verb.start(1)] + text[verb.end(1) :], denials + 1
     if passive := _PASSIVE.fullmatch(text):
-        subject = passive[1]
-        if subject.split()[0].istitle() and subject[1:].islower():
-            subject = subject.lower()
-        text = f"We should {_BY_PARTICIPLE[passive[2].lower()]} {subject}"
+        thing = passive[1]
+        if thing.split()[0].istitle() and thing[1:].islower():
+            thing = thing.lower()
+        text = f"We should {_BY_PARTICIPLE[passive[2].lower()]} {thing}"
     return Topic(text[:1].upper() + text[1:] or topic, denials % 2 == 1)
+
+
+def subject(topic: str) -> str:
+    """What the topic is about: without "We should ban" and the like, which fit any text."""
+    statement = restate(topic).statement
+    proposal = _PROPOSAL.match(statement)
+    return statement[proposal.end() :] if proposal else statement

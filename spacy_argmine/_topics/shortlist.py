@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,15 @@ from spacy.util import minibatch
 
 from .._formats.sources import Source
 from .._text.sentences import find_sentences
-from .._text.topics import restate
+from .._text.topics import subject
 
 #: Sentences that are indexed together. Memory follows this, and not the collection.
 _CHUNK = 50_000
 #: A sentence often leaves its subject to those around it, so it also gets this multiple of the
 #: mean score of its source's sentences within `_REACH`.
 _CONTEXT_WEIGHT, _REACH = 2.0, 50
+#: A text of this many sentences that never names a topic is taken not to discuss it.
+_ARTICLE_SENTENCES = 10
 
 
 @dataclass(slots=True)
@@ -47,7 +49,7 @@ def bm25(topic: str, texts: Sequence[str]) -> Any:
         "show_progress": False,
     }
     tokens = bm25s.tokenize(list(texts), **settings)
-    [query] = bm25s.tokenize(restate(topic).statement, return_ids=False, **settings)
+    [query] = bm25s.tokenize(subject(topic), return_ids=False, **settings)
     if not any(word in tokens.vocab for word in query):
         return np.zeros(len(texts))
     index = bm25s.BM25()
@@ -56,10 +58,10 @@ def bm25(topic: str, texts: Sequence[str]) -> Any:
 
 
 def shortlist(topic: str, sentences: Iterator[Sentence], size: int) -> list[Sentence]:
-    """All the sentences if there are at most `size`; else the best, each text once."""
+    """Of at most `size` sentences, all that may be on topic; else the best, each text once."""
     head = list(islice(sentences, size + 1))
     if len(head) <= size:
-        return head
+        return _on_topic(topic, head)
     best: dict[str, tuple[float, Sentence]] = {}
     for chunk in minibatch(chain(head, sentences), _CHUNK):
         scores = _with_context(bm25(topic, [sentence.text for sentence in chunk]), chunk)
@@ -72,6 +74,19 @@ def shortlist(topic: str, sentences: Iterator[Sentence], size: int) -> list[Sent
                 best[sentence.text] = score, sentence
         best = dict(sorted(best.items(), key=lambda item: -item[1][0])[:size])
     return [sentence for _, sentence in best.values()]
+
+
+def _on_topic(topic: str, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The model takes about one unrelated sentence in a hundred for evidence of anything."""
+    if len(sentences) < _ARTICLE_SENTENCES:
+        return list(sentences)
+    scored = zip(sentences, bm25(topic, [sentence.text for sentence in sentences]), strict=True)
+    kept: list[Sentence] = []
+    for _, group in groupby(scored, lambda pair: (pair[0].source, pair[0].path)):
+        own, scores = zip(*group, strict=True)
+        if len(own) < _ARTICLE_SENTENCES or any(scores):
+            kept += own
+    return kept
 
 
 def _with_context(scores: Any, sentences: Sequence[Sentence]) -> Any:

@@ -98,3 +98,10 @@ def test_the_command(argmine, nlp, tmp_path):
     assert f"== evidence ==\n 1. {STUDY}\n    For, study" in out
     assert "\x1b" not in out
     assert "found nothing" in argmine(*command, "--min-score", 1)[2][-1]
+
+
+def test_a_long_text_must_name_the_topic():
+    filler = "We close at nine. " * 10
+    texts = {"off": filler, "on": f"{filler}The zoo is full.", "short": "Cages are cruel."}
+    sentences = shortlist.sentences_of(Source(*item) for item in texts.items())
+    assert {s.source for s in shortlist.shortlist(ZOOS, sentences, 100)} == {"on", "short"}
