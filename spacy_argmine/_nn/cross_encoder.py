@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from .._text.windows import batch_by_length
 from .adapters import Adapters
+from .states import hidden_states, watch_layers
 
 #: Wordpieces in one pass through the transformer, and how many of them may be padding.
 _BATCH_PIECES, _BATCH_PADDING = 1024, 96
@@ -57,6 +58,8 @@ class CrossEncoder(nn.Module):
         if not adapter_rank:
             self.transformer = _empty_classifier(config) if transformer is None else transformer
             self.transformer.get_input_embeddings().requires_grad_(False)
+            if states_width:
+                watch_layers(self.transformer)
         elif transformer is not None:
             self.borrow(transformer)
 
@@ -66,6 +69,8 @@ class CrossEncoder(nn.Module):
 
     def borrow(self, transformer: Any) -> None:
         self.adapters.attach(transformer)
+        if self.from_states is not None:
+            watch_layers(transformer)
         self._borrowed = [transformer]
 
     def forward(self, inputs: CrossEncoderInputs) -> Tensor:
@@ -100,14 +105,15 @@ class CrossEncoder(nn.Module):
         }
         if getattr(transformer.config, "type_vocab_size", 0) > 1:
             arguments["token_type_ids"] = inputs.segments[rows] * mask
-        found = transformer(**arguments, output_hidden_states=self.from_states is not None)
+        with hidden_states() as layers:
+            found = transformer(**arguments)
         with torch.autocast(rows.device.type, enabled=False):
             logits = self.output(found.logits.float())
             if self.from_states is None:
                 return logits
             weights = (inputs.is_text[rows] & mask).float()
-            weights /= weights.sum(1, keepdim=True).clamp(min=1) * len(found.hidden_states)
-            states = sum(layer.float() for layer in found.hidden_states)
+            weights /= weights.sum(1, keepdim=True).clamp(min=1) * len(layers)
+            states = sum(layer.float() for layer in layers)
             return logits + self.from_states((states * weights[..., None]).sum(1))
 
 

@@ -32,7 +32,7 @@ def test_jsonl_as_windows_saves_it(gold):
         ("a.jsonl", "[1]", "a.jsonl:1: expected an object"),
         ("a.jsonl", '{"text": "\\ud83d", "units": []}', "surrogate"),
         ("a.spacy", "text", "a.spacy: not a DocBin"),
-        ("a.csv", "text", "a.csv: cannot tell the corpus format"),
+        ("a.xyz", "text", "a.xyz: cannot tell the corpus format"),
     ],
 )
 def test_bad_corpora_get_one_line_and_no_output(name, content, message, tmp_path, argmine):

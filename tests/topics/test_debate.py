@@ -1,6 +1,7 @@
 """The bundled debate model, on articles written for this project."""
 
 import json
+import pickle
 
 import pytest
 
@@ -70,6 +71,13 @@ def test_without_the_stance_encoder_the_rest_works(tmp_path, caplog):
     )
     assert {finding.stance for finding in findings} == {None}
     assert caplog.text.count("stance is missing") == 1
+
+
+def test_a_used_pipeline_can_be_pickled():
+    nlp = spacy_argmine.load("debate", exclude=["argument_stance"])
+    scores = nlp(with_topic(nlp, HARM, TOPIC))._.argument_scores
+    copy = pickle.loads(pickle.dumps(nlp))
+    assert copy(with_topic(copy, HARM, TOPIC))._.argument_scores == pytest.approx(scores)
 
 
 def test_size_and_metadata(debate):
