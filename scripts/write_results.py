@@ -99,6 +99,12 @@ def ranking() -> Rows:
             yield [number, title, f"{motion['seconds'][key]:.0f}", *kept]
 
 
+def unrelated() -> Rows:
+    counts = read("debate-ranking")["findings_in_unrelated_articles"]
+    yield ["Motions", "With no finding", "Findings in all"]
+    yield [len(counts), counts.count(0), sum(counts)]
+
+
 def _beside_paper(task: str, name: str) -> list[Any]:
     paper: Any = srsly.read_yaml(ROOT / "metrics" / "laha-paper.yml")
     test = read(f"laha-{task}")["runs"][name]["test"]
@@ -127,7 +133,8 @@ def snli() -> Rows:
         yield [name, run["dev"]["pair_accuracy"], run["test"]["pair_accuracy"]]
 
 
-_ALL = (essays, labels, layouts, speed, debate, accuracies, ranking, architectures, tasks, snli)
+_ALL = [essays, labels, layouts, speed, debate, accuracies, ranking, unrelated]
+_ALL += [architectures, tasks, snli]
 TABLES: dict[str, Callable[[], Rows]] = {table.__name__: table for table in _ALL}
 
 
