@@ -1,6 +1,7 @@
 """A user's own pairs: CSV, TSV or JSONL with a topic, a text and labels."""
 
 import logging
+import math
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -24,10 +25,7 @@ _COLUMNS = (
 _LABEL = ("label", "gold_label", "class")
 #: The name of the label of a binary task.
 POSITIVE = "positive"
-_TRUTHS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "true", "yes"), 1.0),
-    **dict.fromkeys(("0", "0.0", "0,0", "false", "no"), 0.0),
-}
+_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _Row = tuple[str, Mapping[str, Any]]
 
 
@@ -83,14 +81,34 @@ def _cell(row: Mapping[str, Any], name: str) -> str:
     return "" if row.get(name) is None else str(row[name]).strip()
 
 
+def _number(cell: str) -> float | None:
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def _truth(cell: str) -> float | None:
+    return number if (number := _number(cell)) in (0, 1) else _TRUTHS.get(cell.lower())
+
+
 def _from_label(rows: list[_Row]) -> list[dict[str, float]]:
     for where, row in rows:
         if isinstance(row.get("label"), list | dict):
             raise ArgmineError(f"{where}: a label is one value; give several as scores")
     values = [_cell(row, "label") for _, row in rows]
     classes = sorted(set(values) - {""})
-    if all(name.lower() in _TRUTHS for name in classes):
-        return [{POSITIVE: _TRUTHS[value.lower()]} if value else {} for value in values]
+    truths = {name: truth for name in classes if (truth := _truth(name)) is not None}
+    if len(truths) == len(classes):
+        return [{POSITIVE: truths[value]} if value else {} for value in values]
+    numbers = set(map(_number, classes)) - {None}
+    if numbers and numbers <= {0, 1}:
+        at = next(i for i, value in enumerate(values) if value and value not in truths)
+        raise ArgmineError(
+            f"{rows[at][0]}: the label {values[at]!r} stands among 0s and 1s; "
+            "leave an unknown one blank"
+        )
     return [{name: float(name == value) for name in classes} if value else {} for value in values]
 
 
@@ -106,7 +124,7 @@ def _from_columns(rows: list[_Row], path: Path) -> list[dict[str, float]]:
     others = sorted({name for _, row in rows for name in row} - {"topic", "text", "id", ""})
     labels = []
     for name in others:
-        odd = (at for at, row in rows if _cell(row, name).lower() not in (*_TRUTHS, ""))
+        odd = (at for at, row in rows if _truth(_cell(row, name) or "0") is None)
         if where := next(odd, None):
             logger.warning(f"{where}: {name!r} is not 0 or 1, so that column is no label")
         else:
@@ -114,6 +132,6 @@ def _from_columns(rows: list[_Row], path: Path) -> list[dict[str, float]]:
     if not labels:
         raise ArgmineError(f"{path}: has no column 'label', and none that holds only 0 and 1")
     return [
-        {name: _TRUTHS[cell] for name in labels if (cell := _cell(row, name).lower())}
+        {name: truth for name in labels if (truth := _truth(_cell(row, name))) is not None}
         for _, row in rows
     ]

@@ -58,6 +58,17 @@ def test_a_table_as_people_save_it(tmp_path, name, content):
     assert read(tmp_path, name, content) == EXPECTED
 
 
+def test_a_stray_label_does_not_turn_a_binary_task_into_classes(tmp_path):
+    table = "topic,text,label\nA,b,1E+00\nA,c,0.00\n"
+    assert [pair.scores for pair in read(tmp_path, "a.csv", table)] == [
+        {"positive": 1},
+        {"positive": 0},
+    ]
+    for stray in ("n/a", "NaN", "#DIV/0!"):
+        with pytest.raises(ArgmineError, match=f"a.csv:4: the label '{stray}' stands among"):
+            read(tmp_path, "a.csv", f"{table}A,d,{stray}")
+
+
 def test_classes_and_columns_of_labels(tmp_path, caplog):
     pairs = read(tmp_path, "a.csv", "topic,text,label\nZ,A,red\nZ,B,blue\nZ,C,")
     assert [pair.scores for pair in pairs] == [{"blue": 0, "red": 1}, {"blue": 1, "red": 0}]
