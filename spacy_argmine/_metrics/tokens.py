@@ -1,11 +1,11 @@
 """Scores of single tokens' tags, and of links by how far they reach."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .._graph.graph import ArgumentGraph
-from .._graph.runs import Extents, Tag, locator, runs_of, tags_of
+from .._graph.runs import Extents, Run, Tag, locator, runs_of, tags_of
 
 
 class Comparison(NamedTuple):
@@ -21,7 +21,9 @@ def score_tokens(comparisons: Iterable[Comparison]) -> dict[str, float]:
     pairs: Counter[tuple[str, str]] = Counter()
     for *graphs, tokens in comparisons:
         locate = locator(tokens)
-        wanted, found = (tags_of(runs_of(graph, locate), len(tokens)) for graph in graphs)
+        wanted, found = (
+            tags_of(_absolute(runs_of(graph, locate)), len(tokens)) for graph in graphs
+        )
         right += sum(a == b for a, b in zip(wanted, found, strict=True))
         pairs.update(zip(map(_bio, wanted), map(_bio, found), strict=True))
     if not pairs:
@@ -35,6 +37,13 @@ def score_tokens(comparisons: Iterable[Comparison]) -> dict[str, float]:
     )
     f1 = 2 * precision * recall / (precision + recall) if precision else 0.0
     return {"token_accuracy": right / pairs.total(), "bio_macro_f1": f1}
+
+
+def _absolute(runs: Sequence[Run]) -> Iterator[Run]:
+    """With the target's first token in place of its distance, as the paper's accuracy counts."""
+    for i, run in enumerate(runs):
+        position = runs[i + run.role.distance].start + 1 if run.role.distance else 0
+        yield run._replace(role=run.role._replace(distance=position))
 
 
 def _bio(tag: Tag | None) -> str:

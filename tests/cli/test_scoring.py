@@ -68,4 +68,6 @@ def test_egers_predictions_get_egers_scores(gold, corpora, scores):
     counts = [[found[f"{t}_{name}_{level}"] for name in ("tp", "fp", "fn")] for t, level in keys]
     assert counts == [[768, 395, 498], [844, 319, 422], [423, 740, 843], [482, 681, 784]]
     assert all(figure in out for figure in ("63.24", "69.49", "34.83", "39.69"))
+    paper = {"token_accuracy": 0.6046, "bio_macro_f1": 0.9004}
+    assert {key: found[key] for key in paper} == pytest.approx(paper, abs=1e-4)
     assert round(100 * scores("score", *files, "--rule", "morio")[0]["r_f1_100"], 2) == 33.98
