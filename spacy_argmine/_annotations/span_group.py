@@ -58,10 +58,12 @@ def realign(group: SpanGroup) -> None:
 
 def _rows(group: SpanGroup) -> list[tuple[int, ...]]:
     """The spans as numbers. Unlike Span objects, those may lie outside the Doc."""
-    if not len(group):  # srsly scans its entry points on every call, which takes a millisecond
-        return []
-    stored: Any = srsly.msgpack_loads(SpanGroup.to_bytes(group))
-    return [_STORED_SPAN.unpack(span) for span in stored["spans"]]
+    try:
+        spans = (SpanGroup.__getitem__(group, i) for i in range(len(group)))
+        return [(s.id, s.kb_id, s.label, s.start, s.end, s.start_char, s.end_char) for s in spans]
+    except IndexError:  # only now, as srsly scans its entry points on every call
+        stored: Any = srsly.msgpack_loads(SpanGroup.to_bytes(group))
+        return [_STORED_SPAN.unpack(span) for span in stored["spans"]]
 
 
 def _checksum(group: SpanGroup) -> int:
