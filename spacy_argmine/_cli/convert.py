@@ -17,6 +17,7 @@ from .._formats.corpus import (
     read_corpus,
     write_corpus,
 )
+from .._formats.paragraphs import split_paragraphs
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import restrict
 from .common import CorpusLang, notify, progress
@@ -35,6 +36,9 @@ def convert(
         list[str] | None,
         typer.Option("--label", help="Keep only pairs with this label. Repeatable."),
     ] = None,
+    paragraphs: Annotated[
+        bool, typer.Option("--paragraphs", help="Write each paragraph as a document.")
+    ] = False,
     lang: CorpusLang = None,
 ) -> None:
     """Convert a corpus to another format.
@@ -50,12 +54,15 @@ def convert(
         if unknown := set(labels) - known:
             raise ArgmineError(f"{source}: has no label {min(unknown)!r}, only {sorted(known)}")
         graphs = [kept for graph in graphs if (kept := restrict(graph, labels)).passages]
-    if split_of is None:
-        write_part(graphs, target, to_format, lang)
-        return
-    for name in sorted(set(map(split_of, graphs)), key=lambda name: (name != "train", name)):
-        part = [graph for graph in graphs if split_of(graph) == name]
-        write_part(part, target / f"{name}{SUFFIXES[to_format]}", to_format, lang)
+    parts = {target: graphs}
+    if split_of is not None:
+        names = sorted(set(map(split_of, graphs)), key=lambda name: (name != "train", name))
+        parts = {
+            target / f"{name}{SUFFIXES[to_format]}": [g for g in graphs if split_of(g) == name]
+            for name in names
+        }
+    for path, part in parts.items():
+        write_part(split_paragraphs(part) if paragraphs else part, path, to_format, lang)
 
 
 def write_part(graphs: list[ArgumentGraph], path: Path, format: str, lang: str) -> None:

@@ -16,6 +16,7 @@ from spacy.util import minibatch, registry
 from .._annotations.docs import doc_from_words
 from .._annotations.storage import get_graph, has_graph, set_graph
 from .._graph.graph import ArgumentGraph
+from .._graph.parts import Piece, compose
 from . import excerpts, layouts
 
 _TEMPLATE_WORD = re.compile(r"\w+|\S")
@@ -50,7 +51,7 @@ class _LayoutBatcher:
         )
         for pieces in shorter:
             if pieces:
-                yield _example(doc, pieces, excerpts.compose(graph, pieces))
+                yield _example(doc, pieces, compose(graph, pieces))
 
     def _laid_out(self, doc: Doc, graph: ArgumentGraph) -> Example:
         rng, start, end = self.rng, 0, len(graph.text)
@@ -67,7 +68,7 @@ class _LayoutBatcher:
         return _example(doc, [(start, end)], layouts.apply(graph, choice(graph)))
 
 
-def _example(doc: Doc, pieces: list[excerpts.Piece], graph: ArgumentGraph) -> Example:
+def _example(doc: Doc, pieces: list[Piece], graph: ArgumentGraph) -> Example:
     """An example of `graph`, whose text has the words of these pieces of `doc`."""
     text = doc.text
     words = []

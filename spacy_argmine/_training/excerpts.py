@@ -6,19 +6,17 @@ argues nothing.
 
 import random
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from .._graph.graph import ArgumentGraph
-from .._graph.units import Relation, Unit
+from .._graph.parts import Piece
+from .._graph.units import Unit
 from .._graph.vocabulary import polarity
 from .._text.paragraphs import find_paragraphs
 from .layouts import sentence_gaps
 
-#: A range of the original text, or new text.
-Piece = tuple[int, int] | str
 Templates = Mapping[str, Sequence[str]]
 
 _MAX_TEMPLATE_WORDS = 30
@@ -31,28 +29,6 @@ class _Sentence(NamedTuple):
     end: int
     paragraph: int
     units: tuple[Unit, ...]
-
-
-def compose(graph: ArgumentGraph, pieces: Iterable[Piece]) -> ArgumentGraph:
-    """Join the pieces, with the units that lie inside one and the relations between those."""
-    text = ""
-    units: dict[int, Unit] = {}
-    for piece in pieces:
-        if isinstance(piece, str):
-            text += piece
-            continue
-        shift = len(text) - piece[0]
-        text += graph.text[slice(*piece)]
-        for unit in graph.units:
-            if piece[0] <= unit.start and unit.end <= piece[1]:
-                start, end = unit.start + shift, unit.end + shift
-                units[unit.id] = replace(unit, start=start, end=end, fragments=())
-    relations = [
-        Relation(units[r.source.id], units[r.target.id], r.label, r.score)
-        for r in graph.relations
-        if r.source.id in units and r.target.id in units
-    ]
-    return ArgumentGraph(text, units.values(), relations)
 
 
 def comment(graph: ArgumentGraph, rng: random.Random) -> list[Piece]:

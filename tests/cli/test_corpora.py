@@ -20,6 +20,29 @@ def test_jsonl_to_docbin_and_back(gold, tmp_path, argmine):
     assert (tmp_path / "b").read_bytes() == gold.read_bytes()
 
 
+def test_paragraphs_become_documents(tmp_path, argmine):
+    whole = graph(
+        "Bees\r\n\r\n[C+ Let lawns grow], as [P+0 bees feed].\r\n\r\n[P+0 Mowers\n\nroar].", "bees"
+    )
+    write_corpus([whole], tmp_path / "whole.jsonl", "jsonl", "en")
+    _, _, notices = argmine(
+        "convert", tmp_path / "whole.jsonl", tmp_path / "p.jsonl", "--paragraphs"
+    )
+    assert list(read_corpus(tmp_path / "p.jsonl")) == [
+        graph("Bees", "bees-1"),
+        graph("[C+ Let lawns grow], as [P+0 bees feed].", "bees-2"),
+        graph("[P Mowers\n\nroar].", "bees-3"),
+    ]
+    assert "left out 1 relation(s)" in notices[0]
+
+
+@pytest.mark.corpus
+def test_the_essays_have_the_papers_paragraphs(corpora, tmp_path, argmine):
+    options = ["--from", "essays", "--to", "jsonl", "--paragraphs"]
+    _, _, notices = argmine("convert", corpora / "aae2", tmp_path, *options)
+    assert [notice.split()[1] for notice in notices] == ["1587", "199", "449"]
+
+
 def test_jsonl_as_windows_saves_it(gold):
     gold.write_bytes(gold.read_text().replace("\n", "\r\n\r\n").encode("utf-16"))
     assert list(read_corpus(gold)) == CORPUS

@@ -5,6 +5,7 @@ import pytest
 import spacy
 import torch
 
+from spacy_argmine._graph.parts import compose
 from spacy_argmine._training import excerpts, layouts
 from spacy_argmine._training.batcher import make_layout_batcher
 from spacy_argmine._training.export import compact
@@ -56,7 +57,7 @@ def test_the_batcher_varies_each_epoch_and_keeps_graphs_whole():
 
 def test_a_comment_never_cuts_a_premise_off_from_its_target():
     rng = random.Random(0)
-    found = [excerpts.compose(TRAMS, excerpts.comment(TRAMS, rng)) for _ in range(50)]
+    found = [compose(TRAMS, excerpts.comment(TRAMS, rng)) for _ in range(50)]
     assert all("Workers" in graph.text and "\n" not in graph.text for graph in found)
     assert {len(graph.theses) for graph in found} == {0, 1}
 
@@ -64,7 +65,7 @@ def test_a_comment_never_cuts_a_premise_off_from_its_target():
 def test_a_lone_sentence_is_a_template_or_stands_alone():
     rng = random.Random(0)
     pieces = (excerpts.lone_sentence(TRAMS, TEMPLATES, rng) for _ in range(100))
-    found = {graph.text: graph for graph in (excerpts.compose(TRAMS, p) for p in pieces)}
+    found = {graph.text: graph for graph in (compose(TRAMS, p) for p in pieces)}
     expected = graph("Since [P+1 nurses finish late], [C+ Workers need them].")
     assert shape(found[expected.text]) == shape(expected)
     assert "the service is costly." in found
