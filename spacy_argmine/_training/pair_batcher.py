@@ -49,11 +49,24 @@ class PairBatcher:
         for pair in pairs:
             groups[frozenset(pair.scores)].append(pair)
         for group in groups.values():
+            positives = list(filter(_is_positive, group))
             negatives = [pair for pair in group if not _is_positive(pair)]
-            if self.negatives is not None and len(negatives) < len(group):
-                wanted = round(self.negatives * (len(group) - len(negatives)))
-                negatives = self.rng.sample(negatives, min(wanted, len(negatives)))
-            yield from (*filter(_is_positive, group), *negatives)
+            wanted = len(negatives)
+            if self.negatives is not None and positives:
+                wanted = round(self.negatives * len(positives))
+            if wanted < len(negatives):
+                positives = [self._thin(pair, wanted / len(negatives)) for pair in positives]
+                negatives = self.rng.sample(negatives, wanted)
+            yield from (*positives, *negatives)
+
+    def _thin(self, pair: Pair, share: float) -> Pair:
+        """A positive of one label counts against the others only as often as any negative does.
+
+        Otherwise a label would learn to mark down whatever looks like another label's positives.
+        """
+        if self.rng.random() < share:
+            return pair
+        return pair._replace(scores={k: value for k, value in pair.scores.items() if value >= 0.5})
 
     def _mismatch(self, pairs: Sequence[Pair]) -> list[Pair]:
         """Positives of one topic as negatives of another, where the two share no content word."""

@@ -25,6 +25,15 @@ def test_every_positive_and_fresh_negatives_each_epoch():
     assert first & second >= {pair.text for pair in pairs[:3] + balanced}
 
 
+def test_a_positive_of_one_label_is_no_likelier_a_negative_of_another():
+    kinds = {"claim": (1, 0), "study": (0, 1), **{f"filler {i}": (0, 0) for i in range(20)}}
+    pairs = [Pair(ZOOS, text, {"claim": a, "study": b}) for text, (a, b) in kinds.items()]
+    found = epoch(make_pair_batcher(4, negatives=2), pairs * 500)
+    counts = Counter(pair.text for pair in found if "claim" in pair.scores)
+    assert counts["claim"] == 500
+    assert counts["study"] == pytest.approx(counts["filler 0"], abs=40)
+
+
 def test_off_topic_negatives_use_only_labels_that_both_topics_train():
     pairs = [Pair(ZOOS, "Cages.", {"claim": 1, "study": 1}), Pair(TRAMS, "Rails.", {"claim": 1})]
     made = [p for p in epoch(make_pair_batcher(4, off_topic=20), pairs) if p not in pairs]
