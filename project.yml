@@ -1,7 +1,7 @@
 title: "spacy-argmine"
 description: >
-  Trains the bundled pipelines and reproduces Laha and Raykar (2016). `assets/README.md` says where
-  to get the corpora, and `docs/training.md` explains each step.
+  Trains the bundled pipelines and reproduces Eger et al. (2017) and Laha and Raykar (2016).
+  `assets/README.md` says where to get the corpora, and `docs/training.md` explains each step.
 
 vars:
   # Each corpus is its official zip, or a folder that holds it unpacked.
@@ -49,6 +49,7 @@ assets:
 workflows:
   all: [convert, train, export, evaluate, package]
   debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
+  eger: [convert, eger-prepare, eger-compare]
   laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
 
 commands:
@@ -125,6 +126,22 @@ commands:
       - "python benchmarks/layouts.py corpus/essays/test.spacy --output metrics/essays-layouts.json"
       - "python benchmarks/speed.py corpus/essays/test.spacy --output metrics/essays-speed.json"
     deps: [corpus/essays/test.spacy]
+    no_skip: true
+
+  - name: eger-prepare
+    help: "Convert the essays to paragraphs, and take the commonest vectors of en_core_web_lg"
+    script:
+      - >-
+        python -m spacy_argmine convert '${vars.essays}' corpus/paragraphs --from essays
+        --paragraphs
+      - "python scripts/prune_vectors.py en_core_web_lg corpus/vectors"
+    no_skip: true
+
+  - name: eger-compare
+    help: "Train and score every framing that metrics/eger lacks, and fill the manual's tables"
+    script:
+      - "python scripts/compare_framings.py configs/eger/runs.yml --gpu-id ${vars.gpu_id}"
+      - "python scripts/write_results.py"
     no_skip: true
 
   - name: debate-convert

@@ -6,9 +6,18 @@ Every `spacy.blank()` imports it, so it loads no weights and does not import `tr
 # ruff: noqa: F401
 from . import _scorers
 from ._annotations import storage, topics
-from ._architectures import bisequence, cross_encoder, encoder, heads, spans
-from ._components import cleaner, linker, miner, pair_classifier, tagger
-from ._training import batcher, optimizer, pair_batcher, pair_reader
+from ._architectures import bisequence, cross_encoder, encoder, heads, spans, words
+from ._components import (
+    cleaner,
+    extractor,
+    linker,
+    miner,
+    pair_classifier,
+    parser,
+    tagger,
+    transition_parser,
+)
+from ._training import annotated_reader, batcher, optimizer, pair_batcher, pair_reader
 
 storage.install_extensions()
 topics.install_extensions()

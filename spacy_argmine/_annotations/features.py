@@ -3,8 +3,11 @@
 Trained weights depend on these definitions: new features need a new architecture version.
 """
 
+import zlib
+
 import numpy as np
 
+from .._text.windows import cut
 from .layout import Gap, Ints, Layout, Place
 
 #: How many values each column takes.
@@ -13,6 +16,11 @@ UNIT_FEATURES = (len(Place), 10, 4, 4, 5, 5, 8, 5, 5, 3, 3)
 PAIR_FEATURES = (17, 5, 9)
 #: The most words beside a unit that count as its discourse marker.
 _MARKER_WORDS = 12
+
+
+def bucket(name: str, buckets: int) -> int:
+    """A hash that is the same on every machine, for names that come from no fixed list."""
+    return zlib.crc32(name.encode("utf-8", "replace")) % buckets
 
 
 def word_features(layout: Layout) -> Ints:
@@ -52,6 +60,11 @@ def unit_positions(layout: Layout, spans: Ints) -> Ints:
     first = spans[:, 0]
     numbers = [layout.numbers(gap)[first] for gap in (Gap.PARAGRAPH, Gap.SENTENCE)]
     return np.stack([np.arange(len(spans)), *numbers], axis=1)
+
+
+def unit_windows(positions: Ints, limit: int) -> list[tuple[int, int]]:
+    """Ranges of at most `limit` units, cut between paragraphs if possible, or else sentences."""
+    return cut((np.diff(positions, axis=0, prepend=0) > 0).sum(axis=1).tolist(), limit)
 
 
 def unit_regions(layout: Layout, spans: Ints) -> Ints:

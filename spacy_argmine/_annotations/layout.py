@@ -58,6 +58,10 @@ class Layout:
         starts = np.flatnonzero(self.gaps >= gap).tolist()
         return list(zip(starts, [*starts[1:], len(self)], strict=False))
 
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """The characters of a range of words."""
+        return int(self.starts[start]), int(self.ends[end - 1])
+
     def locate(self, unit: Unit) -> tuple[int, int]:
         """The range of words that a unit touches. It is empty if there are none."""
         first = np.searchsorted(self.ends, unit.start, side="right")

@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 from spacy.util import registry
-from spacy.vocab import Vocab
-from thinc.api import Model, to_numpy
+from thinc.api import Model
 
 from .._errors import ArgmineError
 from .._nn.bisequence import ARCHITECTURES, CELLS, JOINED, BiSequence, BiSequenceInputs
 from .bridge import LazyShim, PairBatch, PairModel, PairOutput, as_tensors, get_shim
+from .vectors import look_up
 
 _WORD = re.compile(r"\w+(?=n't)|n't|'s\b|\w+|\S")
 #: No text can yield these. The first is padding; the second separates and stands in for no text.
 _PADDING, _SEPARATOR = "", " "
-_VECTOR_LENGTH = 5.0
 
 
 @registry.architectures("spacy-argmine.BiSequence.v1")
@@ -104,7 +103,7 @@ def _forward(model: PairModel, batch: PairBatch, is_train: bool) -> PairOutput:
     }
     vectors = np.zeros((len(distinct), shim.module.shifts.embedding_dim), dtype=np.float32)
     if shim.cfg["sizes"]["pretrained"]:
-        _look_up(batch.vocab, list(distinct), vectors)
+        vectors[1:] = look_up(batch.vocab, list(distinct)[1:], vectors.shape[1])
     inputs = as_tensors(
         BiSequenceInputs,
         vectors=vectors,
@@ -122,19 +121,3 @@ def _index(sequences: Sequence[Sequence[str]], distinct: dict[str, int]) -> Any:
     for row, words in zip(matrix, sequences, strict=True):
         row[: len(words)] = [distinct.setdefault(word, len(distinct)) for word in words]
     return matrix
-
-
-def _look_up(vocab: Vocab, words: list[str], out: Any) -> None:
-    """Vectors are scaled to one length, as those of spaCy's pipelines differ widely in it."""
-    table = vocab.vectors
-    if vocab.vectors_length != out.shape[1]:
-        raise ArgmineError("this model needs the word vectors that it was trained with")
-    if table.mode == "floret":
-        out[1:] = to_numpy(table.get_batch(words[1:]))
-    else:
-        key, known = vocab.strings, table.key2row
-        rows = np.array([known.get(key[w], -1) if w.strip() else -1 for w in words])
-        for i in np.flatnonzero(rows < 0):
-            rows[i] = known.get(key[words[i].lower()], -1) if words[i].strip() else -1
-        out[rows >= 0] = to_numpy(table.data[rows[rows >= 0]])
-    out *= _VECTOR_LENGTH / np.maximum(np.linalg.norm(out, axis=1, keepdims=True), 1e-6)

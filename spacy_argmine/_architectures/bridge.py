@@ -73,14 +73,18 @@ class LazyShim(PyTorchShim):
 
     def from_bytes(self, bytes_data: bytes) -> "LazyShim":
         message: Any = srsly.msgpack_loads(bytes_data)
-        if message["config"]["version"] > FORMAT_VERSION:
-            raise ArgmineError("the model was saved by a later release; upgrade spacy-argmine")
+        check_version(message["config"])
         self.cfg = message["config"]
         if self.cfg["sizes"] is not None:
             self.build(self.cfg["sizes"])
             self._model.load_state_dict(load_weights(message["state"]))
             self._model.eval()
         return self
+
+
+def check_version(stored: Mapping[str, Any]) -> None:
+    if stored["version"] > FORMAT_VERSION:
+        raise ArgmineError("the model was saved by a later release; upgrade spacy-argmine")
 
 
 @cache

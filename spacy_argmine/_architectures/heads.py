@@ -1,11 +1,15 @@
-"""The models of the tagger and the linker."""
+"""The models of the pipes that predict graphs."""
 
 from typing import Any
 
 from spacy.util import registry
 from thinc.api import Model
 
-from .._nn.linker import Linker
+from .._decoding.tags import AUXILIARY_TASKS
+from .._errors import ArgmineError
+from .._nn.linker import Linker, LocalLinker
+from .._nn.lstm_er import LstmEr
+from .._nn.parser import Parser
 from .._nn.tagger import Tagger
 from .bridge import Batch, LazyShim, Tok2Vec, make_head
 
@@ -18,9 +22,23 @@ def build_tagger(
     depth: int = 1,
     dropout: float = 0.2,
     max_words: int = 512,
+    crf: bool = True,
+    layout: bool = True,
+    auxiliary: dict[str, int] | None = None,
 ) -> Model[Batch, Any]:
-    """`depth` BiLSTM layers and a CRF, over windows of at most `max_words`."""
-    shim = LazyShim(Tagger, width=width, depth=depth, dropout=dropout)
+    """`depth` BiLSTM layers and a CRF, over windows of at most `max_words`.
+
+    With `layout` it sees where in the text each word stands. `auxiliary` names the layer, from 1,
+    that each of the further tasks "units" and "relations" feeds from.
+    """
+    for task, layer in (auxiliary or {}).items():
+        if task not in AUXILIARY_TASKS or not 1 <= layer <= depth:
+            raise ArgmineError(
+                f"auxiliary cannot hold {task} = {layer}: it gives {' or '.join(AUXILIARY_TASKS)} "
+                f"a layer from 1 to the depth, {depth}"
+            )
+    sizes = {"width": width, "depth": depth, "dropout": dropout}
+    shim = LazyShim(Tagger, crf=crf, features=layout, auxiliary=auxiliary, **sizes)
     return make_head("argument_tagger", tok2vec, shim, window=max_words)
 
 
@@ -33,7 +51,42 @@ def build_linker(
     depth: int = 1,
     dropout: float = 0.2,
     max_units: int = 48,
+    separate: bool = False,
 ) -> Model[Batch, Any]:
-    """`depth` BiLSTM layers and biaffine arcs, over windows of at most `max_units`."""
-    shim = LazyShim(Linker, width=width, pair_width=pair_width, depth=depth, dropout=dropout)
+    """`depth` BiLSTM layers and biaffine arcs, over windows of at most `max_units`.
+
+    With `separate`, types, stances, links and their labels share nothing but `tok2vec`.
+    """
+    module = LocalLinker if separate else Linker
+    shim = LazyShim(module, width=width, pair_width=pair_width, depth=depth, dropout=dropout)
     return make_head("argument_linker", tok2vec, shim, window=max_units)
+
+
+@registry.architectures("spacy-argmine.Parser.v1")
+def build_parser(
+    tok2vec: Tok2Vec,
+    *,
+    width: int = 200,
+    arc_width: int = 100,
+    depth: int = 2,
+    dropout: float = 0.2,
+    max_words: int = 640,
+) -> Model[Batch, Any]:
+    """`depth` BiLSTM layers and biaffine arcs, with a tree for each window of `max_words`."""
+    shim = LazyShim(Parser, width=width, arc_width=arc_width, depth=depth, dropout=dropout)
+    return make_head("argument_parser", tok2vec, shim, window=max_words)
+
+
+@registry.architectures("spacy-argmine.LstmEr.v1")
+def build_lstm_er(
+    tok2vec: Tok2Vec,
+    *,
+    width: int = 200,
+    tree_width: int = 100,
+    depth: int = 1,
+    dropout: float = 0.2,
+    max_words: int = 640,
+) -> Model[Batch, Any]:
+    """`depth` BiLSTM layers that a CRF and a tree-LSTM share, over windows of `max_words`."""
+    shim = LazyShim(LstmEr, width=width, tree_width=tree_width, depth=depth, dropout=dropout)
+    return make_head("argument_extractor", tok2vec, shim, window=max_words)

@@ -88,7 +88,10 @@ class GraphPipe(TrainablePipe):
         self, get_examples: Callable[[], Iterable[Example]]
     ) -> list[tuple[Doc, ArgumentGraph]]:
         validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
-        pairs = [(example.predicted, _gold(example)) for example in get_examples()]
+        return self._annotated(get_examples())
+
+    def _annotated(self, examples: Iterable[Example]) -> list[tuple[Doc, ArgumentGraph]]:
+        pairs = [(example.predicted, _gold(example)) for example in examples]
         return [(doc, gold) for doc, gold in pairs if gold is not None]
 
     def _require_labels(self) -> None:
@@ -98,6 +101,11 @@ class GraphPipe(TrainablePipe):
                 "units in doc._.arguments (spacy.Corpus.v1 loses them with gold_preproc or "
                 "max_length)"
             )
+
+    def _index(self, labels: Sequence[Any], label: Any) -> int:
+        if label not in labels:
+            raise ArgmineError(f"{self.name} was not initialised with {label!r}")
+        return labels.index(label)
 
     def _sample(self) -> list[Doc]:
         """Docs from which the encoder can infer its shapes."""

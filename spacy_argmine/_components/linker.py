@@ -17,13 +17,12 @@ from .._annotations import features
 from .._annotations.layout import Layout, get_layout
 from .._annotations.storage import get_graph
 from .._architectures.bridge import Batch, as_tensors, initialize_head
-from .._decoding.linking import Labeller
+from .._decoding.linking import DECODERS, Labeller
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .._graph.scheme import Scheme
 from .._graph.units import Relation, Unit
 from .._nn.linker import UNKNOWN, LinkerInputs, LinkerScores
-from .._text.windows import cut
 from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Scorer
 
 
@@ -32,14 +31,25 @@ from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Sco
     assigns=["doc.spans", "doc._.arguments"],
     default_config={
         "model": {"@architectures": "spacy-argmine.Linker.v1", "tok2vec": DEFAULT_TOK2VEC},
+        "decoder": "tree",
+        "within_paragraphs": False,
         "scorer": DEFAULT_SCORER,
     },
     default_score_weights=SCORE_WEIGHTS,
 )
 def make_linker(
-    nlp: Language, name: str, model: Model[Any, Any], scorer: Scorer | None
+    nlp: Language,
+    name: str,
+    model: Model[Any, Any],
+    decoder: str,
+    within_paragraphs: bool,
+    scorer: Scorer | None,
 ) -> "ArgumentLinker":
+    """`decoder` and `within_paragraphs` play no part in training, so they can change after it."""
+    if decoder not in DECODERS:
+        raise ArgmineError(f"decoder cannot be {decoder!r}: choose from {', '.join(DECODERS)}")
     linker = ArgumentLinker(nlp.vocab, model, name, scorer)
+    linker.decoder, linker.within_paragraphs = decoder, within_paragraphs
     linker.cfg["scheme"] = Scheme().to_dict()
     return linker
 
@@ -53,6 +63,9 @@ class _Window:
 
 
 class ArgumentLinker(GraphPipe):
+    decoder: str
+    within_paragraphs: bool
+
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self._scheme.unit_labels)
@@ -96,14 +109,20 @@ class ArgumentLinker(GraphPipe):
         inputs, windows = self._inputs(docs, given)
         if inputs is None:
             return given
-        arrays = [tensor.cpu().numpy() for tensor in self.model.predict(Batch(docs, inputs))]
-        labeller = Labeller(self._scheme)
+        types, stances, arcs, labels = (
+            tensor.cpu().numpy() for tensor in self.model.predict(Batch(docs, inputs))
+        )
+        labeller = Labeller(self._scheme, self.decoder)
         units: list[list[Unit]] = [[] for _ in docs]
         relations: list[list[Relation]] = [[] for _ in docs]
         row = 0
         for window in windows:
             rows = slice(row, row := row + len(window.units))
-            typed, linked = labeller.decode(window.units, *(array[rows] for array in arrays))
+            if self.within_paragraphs:
+                paragraphs = inputs.positions[rows, 1].numpy()
+                arcs[rows, : len(paragraphs)][paragraphs != paragraphs[:, None]] = -np.inf
+            scores = (array[rows] for array in (types, stances, arcs, labels))
+            typed, linked = labeller.decode(window.units, *scores)
             units[window.doc] += typed
             relations[window.doc] += linked
         return [ArgumentGraph(graph.text, units[i], relations[i]) for i, graph in enumerate(given)]
@@ -133,9 +152,7 @@ class ArgumentLinker(GraphPipe):
                 regions.append(features.unit_regions(layout, spans) + words)
                 columns.append(features.unit_features(layout, spans))
                 positions.append(features.unit_positions(layout, spans))
-                # Cut between paragraphs where possible, and otherwise between sentences.
-                strength = (np.diff(positions[-1], axis=0, prepend=0) > 0).sum(axis=1)
-                for start, end in cut(strength.tolist(), self.model.attrs["window"]):
+                for start, end in features.unit_windows(positions[-1], self.model.attrs["window"]):
                     windows.append(_Window(index, graph.units[start:end]))
             words += len(layout)
         if not windows:
@@ -170,8 +187,3 @@ class ArgumentLinker(GraphPipe):
                 label = self._index(labels, relation.label)
                 rows[source][2:] = [target, label] if in_reach else [UNKNOWN, UNKNOWN]
         return rows
-
-    def _index(self, labels: list[str], label: str) -> int:
-        if label not in labels:
-            raise ArgmineError(f"{self.name} was not initialised with {label!r}")
-        return labels.index(label)

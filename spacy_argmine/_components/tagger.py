@@ -1,6 +1,7 @@
 """`argument_tagger`: finds units, or whole graphs, by tagging words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,23 +9,22 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import logger
 from thinc.api import Model
 from torch import Tensor
 
 from .._annotations.features import WORD_FEATURES, word_features
-from .._annotations.layout import Gap, Layout, get_layout
+from .._annotations.layout import Gap, Ints, Layout, get_layout
 from .._architectures.bridge import Batch, as_tensors, initialize_head
 from .._decoding.chain import Floats, marginals, viterbi
 from .._decoding.tags import TagSet, resolve_targets
 from .._decoding.trees import ROOT
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
-from .._graph.runs import Role, Run, runs_of
+from .._graph.runs import Run, runs_of
 from .._graph.units import Relation, Unit, predicted_score
 from .._nn.tagger import TaggerInputs, TaggerScores
-from .._text.windows import cut
-from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Scorer
+from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, Scorer
+from .roles import RolePipe
 
 
 @Language.factory(
@@ -42,23 +42,11 @@ def make_tagger(
 ) -> "ArgumentTagger":
     """With `relations`, tags carry distance and stance too; without, only BIO and type."""
     tagger = ArgumentTagger(nlp.vocab, model, name, scorer)
-    tagger.cfg.update(relations=relations, roles=[], across_paragraphs=False)
+    tagger.cfg["relations"] = relations
     return tagger
 
 
-class ArgumentTagger(GraphPipe):
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(sorted({role.label for role in self._tags.roles}))
-
-    @property
-    def label_data(self) -> list[list[Any]]:
-        return list(self.cfg["roles"])
-
-    @property
-    def _tags(self) -> TagSet:
-        return TagSet(Role(*role) for role in self.cfg["roles"])
-
+class ArgumentTagger(RolePipe):
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -66,35 +54,29 @@ class ArgumentTagger(GraphPipe):
         nlp: Language | None = None,
         labels: list[list[Any]] | None = None,
     ) -> None:
-        roles = {Role(*role) for role in labels or ()}
-        left_out = 0
-        for doc, gold in self._training_data(get_examples):
-            layout = get_layout(doc)
-            runs = self._runs(layout, gold)
-            left_out += len(gold.units) - len(runs)
-            roles.update(run.role for run in runs)
-            if any(Gap.PARAGRAPH in layout.gaps[run.start + 1 : run.end] for run in runs):
-                self.cfg["across_paragraphs"] = True
-        if left_out:
-            logger.warning(f"{self.name} leaves out {left_out} units that overlap an earlier one")
-        self.cfg["roles"] = [list(role) for role in sorted(roles, key=repr)]
-        self._require_labels()
-        sizes = {"feature_sizes": WORD_FEATURES, "n_tags": len(self._tags)}
-        initialize_head(self.model, self._sample(), **sizes)
+        self._learn_roles(self._training_data(get_examples), labels)
+        sizes = {"n_tags": len(self._tags), "projections": self._tags.projections()}
+        initialize_head(self.model, self._sample(), feature_sizes=WORD_FEATURES, **sizes)
 
     def predict(self, docs: Iterable[Doc]) -> list[ArgumentGraph]:
         self._require_labels()
         docs = list(docs)
-        layouts = [get_layout(doc) for doc in docs]
-        inputs = self._inputs(layouts)
+        inputs = self._inputs(docs, [word_features(get_layout(doc)) for doc in docs])
         if inputs is None:
             return [ArgumentGraph(doc.text) for doc in docs]
-        scores = self.model.predict(Batch(docs, inputs))
-        emissions, transitions, lengths = (tensor.cpu().numpy() for tensor in scores)
+        return self._decode(docs, self.model.predict(Batch(docs, inputs)))
+
+    def _decode(self, docs: Sequence[Doc], scores: TaggerScores) -> list[ArgumentGraph]:
+        layouts = [get_layout(doc) for doc in docs]
+        emissions, lengths = scores.emissions.detach().cpu(), scores.lengths.cpu().numpy()
+        if scores.transitions is None:
+            best, likely = emissions.argmax(dim=2).numpy(), emissions.double().softmax(2).numpy()
+        else:
+            chain = emissions.numpy(), scores.transitions.detach().cpu().numpy(), lengths
+            best, likely = viterbi(*chain), marginals(*chain)
         mask = np.arange(emissions.shape[1]) < lengths[:, None]
         bounds = np.cumsum([len(layout) for layout in layouts])[:-1]
-        paths = np.split(viterbi(emissions, transitions, lengths)[mask], bounds)
-        beliefs = np.split(marginals(emissions, transitions, lengths)[mask], bounds)
+        paths, beliefs = np.split(best[mask], bounds), np.split(likely[mask], bounds)
         return [
             self._graph(doc.text, layout, path.tolist(), belief)
             for doc, layout, path, belief in zip(docs, layouts, paths, beliefs, strict=True)
@@ -102,32 +84,33 @@ class ArgumentTagger(GraphPipe):
 
     def _prepare_update(
         self, docs: list[Doc], golds: list[ArgumentGraph | None]
-    ) -> tuple[Batch, Callable[[TaggerScores], Tensor]]:
+    ) -> tuple[Batch, Callable[[Any], Tensor]]:
+        inputs = self._inputs(docs, [word_features(get_layout(doc)) for doc in docs])
+        return Batch(docs, inputs), partial(self._tag_loss, docs, golds, inputs)
+
+    def _tag_loss(
+        self,
+        docs: Sequence[Doc],
+        golds: Sequence[ArgumentGraph | None],
+        inputs: TaggerInputs | None,
+        scores: TaggerScores,
+    ) -> Tensor:
+        assert inputs is not None
+        tag_set = self._tags
+        encoded, known = [], []
+        for layout, gold in zip(map(get_layout, docs), golds, strict=True):
+            runs = [] if gold is None else self._runs(layout, gold)
+            encoded.append(tag_set.encode(len(layout), self._taggable(runs, tag_set)))
+            known += [gold is not None] * len(self._windows(layout))
+        tags = np.concatenate(encoded)
+        # Where a window or paragraph cuts a unit, its remainder begins anew.
+        tags -= tag_set.inside[tags] & ~inputs.can_continue.numpy()
+        device = scores.emissions.device
+        return scores.loss(torch.as_tensor(tags).to(device), torch.tensor(known).to(device))
+
+    def _inputs(self, docs: Sequence[Doc], features: Sequence[Ints]) -> TaggerInputs | None:
         layouts = [get_layout(doc) for doc in docs]
-        inputs = self._inputs(layouts)
-
-        def get_loss(scores: TaggerScores) -> Tensor:
-            assert inputs is not None
-            tag_set = self._tags
-            encoded, known = [], []
-            for layout, gold in zip(layouts, golds, strict=True):
-                runs = [] if gold is None else self._runs(layout, gold)
-                encoded.append(tag_set.encode(len(layout), self._taggable(runs, tag_set)))
-                known += [gold is not None] * len(self._windows(layout))
-            tags = np.concatenate(encoded)
-            # Where a window or paragraph cuts a unit, its remainder begins anew.
-            tags -= tag_set.inside[tags] & ~inputs.can_continue.numpy()
-            device = scores.emissions.device
-            return scores.loss(torch.as_tensor(tags).to(device), torch.tensor(known).to(device))
-
-        return Batch(docs, inputs), get_loss
-
-    def _windows(self, layout: Layout) -> list[tuple[int, int]]:
-        return cut(layout.gaps.tolist(), self.model.attrs["window"])
-
-    def _inputs(self, layouts: Sequence[Layout]) -> TaggerInputs | None:
-        lengths = [end - start for layout in layouts for start, end in self._windows(layout)]
-        if not lengths:
+        if not (lengths := self._lengths(layouts)):
             return None
         gaps = np.concatenate([layout.gaps for layout in layouts])
         can_continue = (gaps != Gap.PARAGRAPH) | self.cfg["across_paragraphs"]
@@ -135,7 +118,7 @@ class ArgumentTagger(GraphPipe):
         tag_set = self._tags
         return as_tensors(
             TaggerInputs,
-            features=np.concatenate([word_features(layout) for layout in layouts]),
+            features=np.concatenate(features),
             can_continue=can_continue,
             lengths=lengths,
             inside=tag_set.inside,
@@ -175,8 +158,7 @@ class ArgumentTagger(GraphPipe):
             by_role = belief[start, 1::2] / begins[start]
             of_label = by_role[[other.label == role.label for other in tag_set.roles]].sum()
             score = predicted_score(extent * of_label)
-            offsets = int(layout.starts[start]), int(layout.ends[end - 1])
-            units.append(Unit(*offsets, role.label, role.stance, score))
+            units.append(Unit(*layout.offsets(start, end), role.label, role.stance, score))
             role_beliefs.append(predicted_score(by_role[tag_set.roles.index(role)]))
         targets = resolve_targets([run.role.distance for run in runs])
         relations = [

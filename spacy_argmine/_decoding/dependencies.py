@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .._errors import ArgmineError
-from .._graph.graph import ArgumentGraph
-from .._graph.runs import Extents, Run, Tag, graph_of_runs, repair, tags_of
+from .._graph.runs import Run, Tag, repair, tags_of
+from .._graph.vocabulary import THESIS
 from .tags import resolve_targets
 from .trees import ROOT, find_cycles
 
@@ -23,9 +23,15 @@ class Arc(NamedTuple):
     tag: Tag | None
 
 
-def to_tree(graph: ArgumentGraph, runs: Sequence[Run], length: int) -> list[Arc]:
-    """`runs` has an entry for each of the graph's units."""
-    targets = [ROOT if (t := graph.target(unit)) is None else t.id for unit in graph.units]
+def to_tree(runs: Sequence[Run], length: int) -> list[Arc]:
+    """A run whose target is not among `runs` depends on the last word."""
+    thesis = max((i for i, run in enumerate(runs) if run.role.label == THESIS), default=ROOT)
+    targets = []
+    for i, (label, stance, distance, _) in enumerate(run.role for run in runs):
+        if distance:
+            targets.append(i + distance if 0 <= i + distance < len(runs) else ROOT)
+        else:
+            targets.append(thesis if stance is not None and label != THESIS else ROOT)
     if find_cycles(targets):
         raise ArgmineError("its relations form a cycle, which no tree can hold")
     top = ROOT if runs and runs[-1].end == length else length - 1
@@ -36,8 +42,8 @@ def to_tree(graph: ArgumentGraph, runs: Sequence[Run], length: int) -> list[Arc]
     return list(map(Arc, heads, tags_of(unlinked, length)))
 
 
-def from_tree(text: str, words: Extents, arcs: Sequence[Arc], id: str | None) -> ArgumentGraph:
-    """The forest of any arcs, such as a parser predicts.
+def from_tree(arcs: Sequence[Arc]) -> tuple[list[Run], list[int]]:
+    """The runs of any arcs, such as a parser predicts, and their targets, which form a forest.
 
     Labels are repaired as tags are. A unit whose label names a relation points to the other unit
     that most of its words depend on, or failing that to the other unit nearest their head.
@@ -56,7 +62,7 @@ def from_tree(text: str, words: Extents, arcs: Sequence[Arc], id: str | None) ->
         else:
             head = Counter(heads).most_common(1)[0][0]
             distances.append(_nearest_other(runs, starts, number, head) - number)
-    return graph_of_runs(text, words, runs, resolve_targets(distances), id)
+    return runs, resolve_targets(distances)
 
 
 def _nearest_other(runs: Sequence[Run], starts: Sequence[int], number: int, word: int) -> int:

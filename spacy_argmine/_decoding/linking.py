@@ -1,6 +1,6 @@
 """From a linker's scores to labelled units and relations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +8,18 @@ import numpy as np
 from .._errors import ArgmineError
 from .._graph.scheme import Scheme
 from .._graph.units import CERTAIN, Relation, Unit, predicted_score
-from .structure import Floats, best_structure
+from .ilp import solve_structure
+from .structure import Floats, Structure, best_structure
 from .trees import ROOT
+
+DECODERS: dict[str, Callable[..., Structure]] = {"tree": best_structure, "ilp": solve_structure}
 
 
 class Labeller:
     """Decodes within one scheme. Scores are indexed by the scheme's sorted labels."""
 
-    def __init__(self, scheme: Scheme) -> None:
+    def __init__(self, scheme: Scheme, decoder: str = "tree") -> None:
+        self._solve = DECODERS[decoder]
         self._types = types = scheme.unit_labels
         self._stances = scheme.stance_labels
         self._relations = scheme.relation_labels
@@ -38,7 +42,7 @@ class Labeller:
         """
         arcs = arcs[:, : len(units)]
         open_types = np.where([self._options(unit) for unit in units], types, -np.inf)
-        found = best_structure(open_types, arcs, self._can_root, self._can_link)
+        found = self._solve(open_types, arcs, self._can_root, self._can_link)
         typed = [
             self._type(unit, label, types[i], stances[i])
             for i, (unit, label) in enumerate(zip(units, found.labels, strict=True))

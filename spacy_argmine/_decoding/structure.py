@@ -62,13 +62,20 @@ def best_structure(
     return best
 
 
-def _relax(
-    types: Floats, arcs: Floats, can_root: Bools, can_link: Bools
-) -> tuple[Structure, Floats]:
+def label_scores(types: Floats, can_root: Bools, can_link: Bools) -> Floats:
+    """(source, target, source label): the label's score, if the target may have one that suits."""
     units = np.arange(len(types))
     accepts = np.isfinite(types) @ can_link.T  # (target, source label)
     options = np.where(accepts, types[:, None].astype(np.float64), -np.inf)
     options[units, units] = types - _HANGING * ~can_root
+    return options
+
+
+def _relax(
+    types: Floats, arcs: Floats, can_root: Bools, can_link: Bools
+) -> tuple[Structure, Floats]:
+    units = np.arange(len(types))
+    options = label_scores(types, can_root, can_link)
     scores = options.max(axis=2) + arcs
     heads = best_forest(scores)
     columns = np.where(np.array(heads) == ROOT, units, heads)

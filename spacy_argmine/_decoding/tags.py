@@ -1,6 +1,6 @@
 """Eger et al.'s (2017) token tags: (BIO, type, distance, stance), to and from units."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from .._graph.runs import Role, Run, Tag, repair
 from .trees import ROOT, find_cycles
 
 OUTSIDE = 0
+AUXILIARY_TASKS = UNITS, RELATIONS = "units", "relations"
 
 
 class TagSet:
@@ -36,6 +37,20 @@ class TagSet:
         role = (np.arange(len(self)) + 1) // 2
         return np.asarray(~self.inside | (role[:, None] == role))
 
+    @property
+    def tags(self) -> list[Tag | None]:
+        """What each number stands for."""
+        return [None, *(Tag(begins, role) for role in self.roles for begins in (True, False))]
+
+    def projections(self) -> dict[str, list[int]]:
+        """Each tag's class in the paper's auxiliary tasks: (b, t), and (d, s)."""
+        tags = self.tags
+        parts: dict[str, list[Hashable]] = {
+            UNITS: [tag and (tag.begins, tag.role.label) for tag in tags],
+            RELATIONS: [(tag.role if tag else Role(""))[1:] for tag in tags],
+        }
+        return {task: [*map(list(dict.fromkeys(p)).index, p)] for task, p in parts.items()}
+
     def encode(self, length: int, runs: Iterable[Run]) -> NDArray[np.int64]:
         """The tag of each of `length` words, for runs that do not overlap."""
         tags = np.full(length, OUTSIDE, dtype=np.int64)
@@ -46,7 +61,7 @@ class TagSet:
 
     def decode(self, tags: Sequence[int]) -> list[Run]:
         """The runs of any tag sequence, repaired as in the paper."""
-        known = [None, *(Tag(begins, role) for role in self.roles for begins in (True, False))]
+        known = self.tags
         return repair([known[tag] for tag in tags])
 
 

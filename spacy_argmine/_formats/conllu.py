@@ -8,7 +8,7 @@ from typing import BinaryIO
 from .._decoding.dependencies import Arc, from_tree, to_tree
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
-from .._graph.runs import Extents, Role, Run, Tag
+from .._graph.runs import Extents, Role, Run, Tag, graph_of_runs
 from .token_tables import Line, cells_of, checked, join, read_blocks, write_blocks
 
 _COLUMNS, _HEAD, _LABEL, _MISC = 10, 6, 7, 9
@@ -33,7 +33,7 @@ def read_conllu(path: Path) -> Iterator[ArgumentGraph]:
         lead = _unescape(notes[0].get("SpacesBefore", ""))
         text, words = join((row[1] for row in rows), gaps, lead)
         names = (match[1] for line in block if (match := _ID.match(line.text)))
-        yield from_tree(text, words, arcs, next(names, str(number)))
+        yield graph_of_runs(text, words, *from_tree(arcs), next(names, str(number)))
 
 
 def _parse(line: Line, row: list[str], length: int) -> Arc:
@@ -74,7 +74,7 @@ def _lines(graph: ArgumentGraph, words: Extents, runs: list[Run]) -> Iterator[st
     if graph.id:
         yield f"# sent_id = {' '.join(graph.id.split())}"
     following = [*(start for start, _ in words[1:]), len(text)]
-    for i, arc in enumerate(to_tree(graph, runs, len(words))):
+    for i, arc in enumerate(to_tree(runs, len(words))):
         start, end = words[i]
         gap = text[end : following[i]]
         notes = [f"SpacesBefore={_escape(text[:start])}"] if i == 0 < start else []

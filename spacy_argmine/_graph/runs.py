@@ -61,6 +61,12 @@ def runs_of(graph: ArgumentGraph, locate: Locate, relations: bool = True) -> lis
     return runs
 
 
+def within(runs: Iterable[Run], start: int, end: int) -> list[Run]:
+    """The runs, or their parts, in a range of words, counted from its start."""
+    cut = (Run(max(a, start) - start, min(b, end) - start, role) for a, b, role in runs)
+    return [run for run in cut if run.start < run.end]
+
+
 def graph_of_runs(
     text: str, words: Extents, runs: Sequence[Run], targets: Sequence[int], id: str | None
 ) -> ArgumentGraph:

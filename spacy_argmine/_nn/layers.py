@@ -64,11 +64,16 @@ class ResidualBiLSTM(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        return self.layers(inputs, lengths)[-1]
+
+    def layers(self, inputs: Tensor, lengths: Tensor) -> list[Tensor]:
+        """The inputs, and the states after each layer."""
+        found = [inputs]
         time = torch.arange(inputs.shape[1], device=inputs.device)
         rows = torch.arange(len(inputs), device=inputs.device)[:, None]
         flip = (lengths[:, None] - 1 - time) % inputs.shape[1]
         for ahead, back in zip(self.ahead, self.back, strict=True):
-            dropped = self.dropout(inputs)
+            dropped = self.dropout(found[-1])
             states = [ahead(dropped)[0], back(dropped[rows, flip])[0][rows, flip]]
-            inputs = inputs + torch.cat(states, dim=2)
-        return inputs
+            found.append(found[-1] + torch.cat(states, dim=2))
+        return found

@@ -1,7 +1,7 @@
 """Scores the types and stances of units and the arcs between them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -100,3 +100,14 @@ class Linker(nn.Module):
         arcs = biaffine + pairs[..., 0] + self.distance_bias(distances)[..., 0]
         itself = torch.eye(states.shape[1], dtype=torch.bool, device=states.device)
         return torch.where(itself, self.root(states), arcs), pairs[..., 1:]
+
+
+class LocalLinker(nn.Module):
+    """Four classifiers that share no parameter, so that each is trained as if alone."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__()
+        self.classifiers = nn.ModuleList(Linker(**settings) for _ in LinkerScores._fields)
+
+    def forward(self, vectors: Tensor, inputs: LinkerInputs) -> LinkerScores:
+        return LinkerScores(*(own(vectors, inputs)[i] for i, own in enumerate(self.classifiers)))

@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from spacy_argmine._decoding.ilp import solve_structure
 from spacy_argmine._decoding.structure import best_structure
 from spacy_argmine._decoding.trees import ROOT, best_forest
 
@@ -43,7 +44,8 @@ def test_best_forest_against_enumeration():
         assert arc_score(arcs, heads) == pytest.approx(best)
 
 
-def test_best_structure_against_enumeration_in_random_schemes():
+@pytest.mark.parametrize("decode", [best_structure, solve_structure])
+def test_best_structure_against_enumeration_in_random_schemes(decode):
     rng = np.random.default_rng(0)
     for size in rng.integers(1, 5, 80):
         types, arcs = rng.normal(size=(size, 3)), rng.normal(size=(size, size))
@@ -54,7 +56,7 @@ def test_best_structure_against_enumeration_in_random_schemes():
             for heads in FORESTS[size]
             if is_allowed(labels, heads, can_root, can_link)
         )
-        labels, heads, _ = best_structure(types, arcs, can_root, can_link)
+        labels, heads, _ = decode(types, arcs, can_root, can_link)
         assert is_forest(heads)
         assert is_allowed(labels, heads, can_root, can_link)
         assert types[range(size), labels].sum() + arc_score(arcs, heads) == pytest.approx(best)
@@ -72,7 +74,8 @@ def test_a_spent_budget_still_gives_a_valid_structure():
     assert is_allowed(labels, heads, ESSAY_ROOTS, ESSAY_LINKS)
 
 
-def test_fixed_labels_that_allow_no_structure_leave_the_unit_unlinked():
+@pytest.mark.parametrize("decode", [best_structure, solve_structure])
+def test_fixed_labels_that_allow_no_structure_leave_the_unit_unlinked(decode):
     types = np.array([[0, -np.inf, -np.inf], [-np.inf, -np.inf, 0]])
-    labels, heads, _ = best_structure(types, np.zeros((2, 2)), ESSAY_ROOTS, ESSAY_LINKS)
+    labels, heads, _ = decode(types, np.zeros((2, 2)), ESSAY_ROOTS, ESSAY_LINKS)
     assert (labels, heads) == ([0, 2], [ROOT, ROOT])
