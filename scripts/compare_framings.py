@@ -31,13 +31,15 @@ def mine(model: str | Path, level: str) -> list[ArgumentGraph]:
     return list(mine_texts(spacy_argmine.load(model), sources))
 
 
-def train_run(config: Path, run: Mapping[str, Any], level: str, folder: Path, **rest: int) -> Any:
+def train_run(
+    config: Path, run: Mapping[str, Any], level: str, seed: int, folder: Path, gpu_id: int
+) -> Any:
     """The scores on dev of the checkpoint that is kept."""
     settings = {f"paths.{part}": str(CORPORA[level] / f"{part}.spacy") for part in ("train", "dev")}
-    overrides: dict[str, Any] = {**settings, "paths.vectors": VECTORS, "system.seed": rest["seed"]}
+    overrides: dict[str, Any] = {**settings, "paths.vectors": VECTORS, "system.seed": seed}
     if "auxiliary" in run:
         overrides["components.argument_tagger.model.auxiliary"] = run["auxiliary"]
-    train(config, folder, use_gpu=rest["gpu_id"], overrides=overrides)
+    train(config, folder, use_gpu=gpu_id, overrides=overrides)
     meta: Any = srsly.read_json(folder / "model-best/meta.json")
     return {key: meta["performance"][key] for key in SCORE_WEIGHTS}
 
@@ -77,7 +79,7 @@ def main(
             systems.append(found if level == "essay" else split_paragraphs(found))
         for seed in range(0 if systems else run.get("seeds", 1)):
             config, folder = runs.parent / f"{run['config']}.cfg", CHECKPOINTS / f"{name}-{seed}"
-            dev.append(train_run(config, run, level, folder, seed=seed, gpu_id=gpu_id))
+            dev.append(train_run(config, run, level, seed, folder, gpu_id))
             systems.append(mine(folder / "model-best", level))
             write_corpus(systems[-1], folder / "test.jsonl", "jsonl", "en")
         write_json({**score(systems, level), "dev": dev}, output)
