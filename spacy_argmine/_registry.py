@@ -17,7 +17,14 @@ from ._components import (
     tagger,
     transition_parser,
 )
-from ._training import annotated_reader, batcher, optimizer, pair_batcher, pair_reader
+from ._training import (
+    annotated_reader,
+    batcher,
+    length_batcher,
+    optimizer,
+    pair_batcher,
+    pair_reader,
+)
 
 storage.install_extensions()
 topics.install_extensions()

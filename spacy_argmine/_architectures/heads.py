@@ -23,13 +23,15 @@ def build_tagger(
     dropout: float = 0.2,
     max_words: int = 512,
     crf: bool = True,
+    shortcut: bool = True,
     layout: bool = True,
     auxiliary: dict[str, int] | None = None,
 ) -> Model[Batch, Any]:
     """`depth` BiLSTM layers and a CRF, over windows of at most `max_words`.
 
-    With `layout` it sees where in the text each word stands. `auxiliary` names the layer, from 1,
-    that each of the further tasks "units" and "relations" feeds from.
+    With `shortcut` the CRF also sees the words' vectors directly, and with `layout` where in the
+    text they stand. `auxiliary` names the layer, from 1, that each of the further tasks "units"
+    and "relations" feeds from.
     """
     for task, layer in (auxiliary or {}).items():
         if task not in AUXILIARY_TASKS or not 1 <= layer <= depth:
@@ -38,7 +40,9 @@ def build_tagger(
                 f"a layer from 1 to the depth, {depth}"
             )
     sizes = {"width": width, "depth": depth, "dropout": dropout}
-    shim = LazyShim(Tagger, crf=crf, features=layout, auxiliary=auxiliary, **sizes)
+    shim = LazyShim(
+        Tagger, crf=crf, shortcut=shortcut, features=layout, auxiliary=auxiliary, **sizes
+    )
     return make_head("argument_tagger", tok2vec, shim, window=max_words)
 
 

@@ -31,7 +31,7 @@ def build_word_encoder(
     """The pipeline's vectors, which stay fixed, beside trainable ones of `own_width`.
 
     Those are found by a hash, so a saved model holds no words. With a `depth`, that many BiLSTM
-    layers of `width` follow.
+    layers of `width` follow. `word_dropout` blanks content words only, and never a stop word.
     """
     shim = LazyShim(
         WordEncoder,
@@ -68,6 +68,7 @@ def _forward(
         WordInputs,
         vectors=look_up(vocab, words, width) if width else np.zeros((len(words), 0), np.float32),
         buckets=[bucket(word.lower(), shim.settings["buckets"]) for word in words],
+        is_content=[word[0].isalnum() and not vocab[word].is_stop for word in words],
         characters=[ord(character) % CHARACTERS for character in f" {' '.join(words)} "],
         word_of=[-1, *(n for i, word in enumerate(words) for n in (*[i] * len(word), -1))],
         words=rows,

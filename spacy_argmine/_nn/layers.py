@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from math import log
 
 import torch
 from torch import Tensor, nn
+
+_MEMORY = 20
 
 
 def pool_ranges(vectors: Tensor, ranges: Tensor) -> Tensor:
@@ -52,9 +55,13 @@ class ResidualBiLSTM(nn.Module):
 
     The backward direction runs over each sequence reversed in place. Packed sequences would
     do the same, but they miss PyTorch's fused CPU kernel.
+
+    Without `shortcut`, the inputs reach the output only through the first layer, and the forget
+    gates start open for up to `_MEMORY` steps (Tallec and Ollivier 2018). Static word vectors
+    need that: given a way round the LSTM, a model learns its training texts' words by heart.
     """
 
-    def __init__(self, width: int, depth: int, dropout: float) -> None:
+    def __init__(self, width: int, depth: int, dropout: float, shortcut: bool = True) -> None:
         super().__init__()
         sizes = (width // 2, width - width // 2)
         self.ahead, self.back = (
@@ -62,6 +69,11 @@ class ResidualBiLSTM(nn.Module):
             for size in sizes
         )
         self.dropout = nn.Dropout(dropout)
+        self.shortcut = shortcut
+        for layer in () if shortcut else (*self.ahead, *self.back):
+            write, forget, _, _ = layer.get_parameter("bias_ih_l0").data.chunk(4)
+            write.zero_()
+            forget.uniform_(0, log(_MEMORY))
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         return self.layers(inputs, lengths)[-1]
@@ -74,6 +86,6 @@ class ResidualBiLSTM(nn.Module):
         flip = (lengths[:, None] - 1 - time) % inputs.shape[1]
         for ahead, back in zip(self.ahead, self.back, strict=True):
             dropped = self.dropout(found[-1])
-            states = [ahead(dropped)[0], back(dropped[rows, flip])[0][rows, flip]]
-            found.append(found[-1] + torch.cat(states, dim=2))
+            states = torch.cat([ahead(dropped)[0], back(dropped[rows, flip])[0][rows, flip]], dim=2)
+            found.append(found[-1] + states if self.shortcut or len(found) > 1 else states)
         return found

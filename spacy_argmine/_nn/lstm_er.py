@@ -85,8 +85,15 @@ class LstmEr(nn.Module):
         dropout: float,
     ) -> None:
         super().__init__()
-        sizes = {"input_width": input_width, "n_tags": n_tags, "width": width, "depth": depth}
-        self.tagger = Tagger(feature_sizes=feature_sizes, dropout=dropout, **sizes)  # type: ignore[arg-type]
+        self.tagger = Tagger(
+            input_width=input_width,
+            feature_sizes=feature_sizes,
+            n_tags=n_tags,
+            width=width,
+            depth=depth,
+            dropout=dropout,
+            shortcut=False,
+        )
         self.labels = FeatureEmbedding(node_sizes, _LABEL_WIDTH)
         self.top = nn.Parameter(torch.zeros(1, width + _LABEL_WIDTH))
         self.up, self.down = (TreeLSTMCell(width + _LABEL_WIDTH, tree_width) for _ in range(2))

@@ -49,7 +49,7 @@ class Parser(nn.Module):
         self.project = nn.Sequential(
             nn.LayerNorm(input_width), nn.Dropout(dropout), nn.Linear(input_width, width)
         )
-        self.context = ResidualBiLSTM(width, depth, dropout)
+        self.context = ResidualBiLSTM(width, depth, dropout, shortcut=False)
         self.dropout = nn.Dropout(dropout)
         self.ends = nn.Linear(width, 4 * arc_width)
         self.bilinear = nn.Parameter(torch.zeros(arc_width + 1, arc_width))

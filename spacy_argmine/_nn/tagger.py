@@ -75,6 +75,7 @@ class Tagger(nn.Module):
         depth: int,
         dropout: float,
         crf: bool = True,
+        shortcut: bool = True,
         features: bool = True,
         auxiliary: Mapping[str, int] | None = None,
         projections: Mapping[str, Sequence[int]] | None = None,
@@ -84,7 +85,7 @@ class Tagger(nn.Module):
             nn.LayerNorm(input_width), nn.Dropout(dropout), nn.Linear(input_width, width)
         )
         self.features = FeatureEmbedding(feature_sizes, width) if features else None
-        self.context = ResidualBiLSTM(width, depth, dropout)
+        self.context = ResidualBiLSTM(width, depth, dropout, shortcut)
         self.output = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, n_tags))
         self.transitions = nn.Parameter(torch.zeros(n_tags, n_tags)) if crf else None
         self.auxiliary = nn.ModuleList(

@@ -17,6 +17,7 @@ class WordInputs(NamedTuple):
 
     vectors: Tensor  # (distinct, pretrained width)
     buckets: Tensor  # (distinct,): a hash of the word
+    is_content: Tensor  # (distinct,): neither a stop word nor punctuation
     characters: Tensor  # (characters,): of all distinct words, with a space around each
     word_of: Tensor  # (characters,)
     words: Tensor  # (words,): the distinct word at each position
@@ -54,7 +55,7 @@ class WordEncoder(nn.Module):
             layers = nn.LayerNorm(self.width), nn.Dropout(dropout), nn.Linear(self.width, width)
             self.project, self.context = (
                 nn.Sequential(*layers),
-                ResidualBiLSTM(width, depth, dropout),
+                ResidualBiLSTM(width, depth, dropout, shortcut=False),
             )
             self.width = width
 
@@ -74,7 +75,8 @@ class WordEncoder(nn.Module):
             )
         words = nn.functional.embedding(inputs.words, torch.cat(parts, dim=1))
         if self.training and self.word_dropout:
-            words = words * (torch.rand(len(words), 1, device=words.device) >= self.word_dropout)
+            rates = self.word_dropout * inputs.is_content[inputs.words, None]
+            words = words * (torch.rand_like(rates) >= rates)
         if self.project is None or self.context is None:
             return words
         states = self.context(pad(self.project(words), inputs.lengths), inputs.lengths)
