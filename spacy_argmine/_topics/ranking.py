@@ -21,7 +21,7 @@ from . import shortlist as shortlisting
 from .classifying import CHUNK, DEBATE_MODEL, classifiers, giving, predict
 from .shortlist import Sentence
 
-SHORTLIST = 4000
+SHORTLIST = 8000
 #: To balance the sides, stance is found for this many times `top` of the best sentences.
 _DEPTH = 10
 Text = str | os.PathLike[str] | tuple[str, str]
@@ -81,7 +81,9 @@ def rank_sentences(
     later = [pipe for pipe in pipes if pipe not in first]
     chosen = shortlisting.shortlist(topic, sentences, shortlist) if shortlist else sentences
     best: dict[str, list[_Candidate]] = {name: [] for name in kinds}
+    count = 0
     for chunk in minibatch(watch(chosen), CHUNK):
+        count += len(chunk)
         scored = list(predict(first, (Pair(topic, sentence.text) for sentence in chunk)))
         for name in kinds:
             new = [
@@ -90,6 +92,11 @@ def rank_sentences(
                 if scores.get(name, -1) >= min_score
             ]
             best[name] = _merge(best[name], new, name, top * _DEPTH)
+    # In any long text, the model takes a few sentences for evidence of anything.
+    texts = [candidate.sentence.text for candidates in best.values() for candidate in candidates]
+    is_long = count >= shortlisting.ARTICLE_SENTENCES
+    if shortlist and is_long and not shortlisting.names_topic(topic, texts):
+        return []
     stance_label = next((pipe.stance_label for pipe in pipes if pipe.stance_label), None)
     findings: list[Finding] = []
     for name, candidates in best.items():

@@ -18,7 +18,7 @@ _CHUNK = 50_000
 #: mean score of its source's sentences within `_REACH`.
 _CONTEXT_WEIGHT, _REACH = 2.0, 50
 #: A text of this many sentences that never names a topic is taken not to discuss it.
-_ARTICLE_SENTENCES = 10
+ARTICLE_SENTENCES = 10
 
 
 @dataclass(slots=True)
@@ -38,18 +38,25 @@ def sentences_of(sources: Iterable[Source]) -> Iterator[Sentence]:
                 yield Sentence(source.id, source.path, start, text)
 
 
-def bm25(topic: str, texts: Sequence[str]) -> Any:
-    """An array of each text's score, with English stems and stop words."""
+def _stems(texts: Sequence[str], as_ids: bool = False) -> Any:
     import bm25s  # slow to import
     import Stemmer
 
-    settings = {
-        "stopwords": "en_plus",
-        "stemmer": Stemmer.Stemmer("english"),
-        "show_progress": False,
-    }
-    tokens = bm25s.tokenize(list(texts), **settings)
-    [query] = bm25s.tokenize(subject(topic), return_ids=False, **settings)
+    english = {"stopwords": "en_plus", "stemmer": Stemmer.Stemmer("english")}
+    return bm25s.tokenize(list(texts), return_ids=as_ids, show_progress=False, **english)
+
+
+def names_topic(topic: str, texts: Sequence[str]) -> bool:
+    """Whether one of the texts has a stem of the topic, or two if the topic has many."""
+    query, *others = map(set, _stems([subject(topic), *texts]))
+    return any(len(query & stems) >= min(len(query), 1 + (len(query) > 3)) for stems in others)
+
+
+def bm25(topic: str, texts: Sequence[str]) -> Any:
+    """An array of each text's score, with English stems and stop words."""
+    import bm25s  # slow to import
+
+    tokens, [query] = _stems(texts, as_ids=True), _stems([subject(topic)])
     if not any(word in tokens.vocab for word in query):
         return np.zeros(len(texts))
     index = bm25s.BM25()
@@ -77,14 +84,13 @@ def shortlist(topic: str, sentences: Iterator[Sentence], size: int) -> list[Sent
 
 
 def _on_topic(topic: str, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """The model takes about one unrelated sentence in a hundred for evidence of anything."""
-    if len(sentences) < _ARTICLE_SENTENCES:
+    if len(sentences) < ARTICLE_SENTENCES:
         return list(sentences)
     scored = zip(sentences, bm25(topic, [sentence.text for sentence in sentences]), strict=True)
     kept: list[Sentence] = []
     for _, group in groupby(scored, lambda pair: (pair[0].source, pair[0].path)):
         own, scores = zip(*group, strict=True)
-        if len(own) < _ARTICLE_SENTENCES or any(scores):
+        if len(own) < ARTICLE_SENTENCES or any(scores):
             kept += own
     return kept
 

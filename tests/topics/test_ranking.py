@@ -105,3 +105,13 @@ def test_a_long_text_must_name_the_topic():
     texts = {"off": filler, "on": f"{filler}The zoo is full.", "short": "Cages are cruel."}
     sentences = shortlist.sentences_of(Source(*item) for item in texts.items())
     assert {s.source for s in shortlist.shortlist(ZOOS, sentences, 100)} == {"on", "short"}
+
+
+def test_in_a_long_text_one_finding_must_name_the_topic(nlp):
+    unnamed = " ".join([*[FILLER] * 10, "Zoo.", FOR[1]])
+    assert FOR[1] in [f.text for f in spacy_argmine.rank(ZOOS, f"{unnamed} {FOR[0]}", model=nlp)]
+    assert not shortlist.names_topic("We should teach sex education in schools", ["Schools open."])
+    assert (
+        spacy_argmine.rank(ZOOS, unnamed.replace("Zoo.", FILLER[:-1] + " at zoos."), model=nlp)
+        == []
+    )
