@@ -156,11 +156,16 @@ commands:
     no_skip: true
 
   - name: debate-train
-    help: "Train the classifier of claims and evidence"
+    help: "Train the classifier of claims and evidence twice, with negatives drawn in two ways"
     script:
       - >-
         python -m spacy train configs/debate.cfg --output training/debate --gpu-id ${vars.gpu_id}
         --paths.train corpus/debate/train.spacy --paths.dev corpus/debate/dev.spacy
+      - >-
+        python -m spacy train configs/debate.cfg --output training/debate-even --gpu-id
+        ${vars.gpu_id} --paths.train corpus/debate/train.spacy --paths.dev corpus/debate/dev.spacy
+        --training.batcher.even_labels true --training.batcher.off_topic 0.5
+        --training.max_steps 2000 --training.eval_frequency 2000
     deps:
       - configs/debate.cfg
       - corpus/debate
@@ -169,7 +174,7 @@ commands:
       - spacy_argmine/_nn
       - spacy_argmine/_text
       - spacy_argmine/_training
-    outputs: [training/debate/model-best]
+    outputs: [training/debate/model-best, training/debate-even/model-best]
 
   - name: stance-train
     help: "Train the stance adapters"
@@ -188,11 +193,11 @@ commands:
     outputs: [training/stance/model-best]
 
   - name: debate-export
-    help: "Join the two, and store them as int8"
+    help: "Average the two classifiers, add the stance adapters, and store them as int8"
     script:
       - >-
-        python scripts/export_debate.py training/debate/model-best training/stance/model-best
-        configs/debate.meta.json training/debate/model-export
+        python scripts/export_debate.py training/debate/model-best training/debate-even/model-best
+        training/stance/model-best configs/debate.meta.json training/debate/model-export
     no_skip: true
 
   - name: debate-evaluate
@@ -213,8 +218,9 @@ commands:
     help: "Replace the debate pipeline that ships inside spacy_argmine; only for a release"
     script:
       - >-
-        python scripts/export_debate.py training/debate/model-best training/stance/model-best
-        configs/debate.meta.json spacy_argmine/models/debate --metrics metrics
+        python scripts/export_debate.py training/debate/model-best training/debate-even/model-best
+        training/stance/model-best configs/debate.meta.json spacy_argmine/models/debate
+        --metrics metrics
     no_skip: true
 
   - name: debate-benchmark

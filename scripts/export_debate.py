@@ -1,4 +1,4 @@
-"""Join the claim and the stance checkpoints into one pipeline, stored as int8."""
+"""Average the claim checkpoints, add the stance checkpoint, and store them as int8."""
 
 from pathlib import Path
 from typing import Any
@@ -7,7 +7,7 @@ import srsly
 import typer
 
 import spacy_argmine
-from spacy_argmine._training.export import compact, megabytes, staged
+from spacy_argmine._training.export import average, compact, megabytes, staged
 
 
 def performance(metrics: Path) -> dict[str, float]:
@@ -25,12 +25,14 @@ def performance(metrics: Path) -> dict[str, float]:
     return {key: round(value, 4) for key, value in scores.items()}
 
 
-def main(claims: Path, stance: Path, meta: Path, output: Path, metrics: Path | None = None) -> None:
+def main(
+    claims: list[Path], stance: Path, meta: Path, output: Path, metrics: Path | None = None
+) -> None:
     """With --metrics, the folder that `debate-evaluate` wrote to, the metadata has the scores."""
     details: Any = srsly.read_json(meta)
     if metrics is not None:
         details["performance"] = performance(metrics)
-    nlp = spacy_argmine.load(claims)
+    nlp = average(list(map(spacy_argmine.load, claims)))
     nlp.add_pipe("argument_stance", source=spacy_argmine.load(stance))
     with staged(output) as folder:
         compact(nlp, details).to_disk(folder)

@@ -1,16 +1,34 @@
 """Turning a training checkpoint into a pipeline fit to hand out."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import torch
 from spacy.language import Language
 from spacy.util import load_model_from_config
 
-from .._architectures.bridge import store_as_int8
+from .._architectures.bridge import LazyShim, store_as_int8
 from .._errors import ArgmineError
+
+
+def average(runs: Sequence[Language]) -> Language:
+    """The first run, with the mean torch weights of them all (Wortsman et al. 2022).
+
+    That works only for runs that were fine-tuned from the same weights, the new layers' too.
+    """
+    for modules in zip(*map(_modules, runs), strict=True):
+        for tensors in zip(*(module.parameters() for module in modules), strict=True):
+            tensors[0].data = torch.stack([tensor.data for tensor in tensors]).mean(dim=0)
+    return runs[0]
+
+
+def _modules(nlp: Language) -> Iterator[torch.nn.Module]:
+    for _, pipe in nlp.pipeline:
+        for node in pipe.model.walk() if hasattr(pipe, "model") else ():
+            yield from (shim.module for shim in node.shims if isinstance(shim, LazyShim))
 
 
 def compact(trained: Language, meta: Mapping[str, Any]) -> Language:

@@ -17,12 +17,14 @@ from .._text.topics import restate
 
 _CONTENT_WORD = re.compile(r"\w{5,}")
 _STEM_LENGTH = 5
+_Drawn = tuple[list[Pair], list[Pair]]
 
 
 @dataclass
 class PairBatcher:
     size: int
     negatives: float | None
+    even_labels: bool
     off_topic: float
     opposites: Mapping[str, Sequence[str]]
     sort_within: int
@@ -51,22 +53,22 @@ class PairBatcher:
         for group in groups.values():
             positives = list(filter(_is_positive, group))
             negatives = [pair for pair in group if not _is_positive(pair)]
-            wanted = len(negatives)
             if self.negatives is not None and positives:
-                wanted = round(self.negatives * len(positives))
-            if wanted < len(negatives):
-                positives = [self._thin(pair, wanted / len(negatives)) for pair in positives]
-                negatives = self.rng.sample(negatives, wanted)
+                wanted = min(round(self.negatives * len(positives)), len(negatives))
+                draw = self._draw_evenly if self.even_labels else self._draw
+                positives, negatives = draw(positives, negatives, wanted)
             yield from (*positives, *negatives)
 
-    def _thin(self, pair: Pair, share: float) -> Pair:
-        """A positive of one label counts against the others only as often as any negative does.
+    def _draw(self, positives: list[Pair], negatives: list[Pair], wanted: int) -> _Drawn:
+        return positives, self.rng.sample(negatives, wanted)
 
-        Otherwise a label would learn to mark down whatever looks like another label's positives.
-        """
-        if self.rng.random() < share:
-            return pair
-        return pair._replace(scores={k: value for k, value in pair.scores.items() if value >= 0.5})
+    def _draw_evenly(self, positives: list[Pair], negatives: list[Pair], wanted: int) -> _Drawn:
+        """A positive of one label counts against the others only as often as any negative does."""
+        if wanted == len(negatives):
+            return positives, negatives
+        share = wanted / len(negatives)
+        thinned = [p if self.rng.random() < share else _positive_labels(p) for p in positives]
+        return self._draw(thinned, negatives, wanted)
 
     def _mismatch(self, pairs: Sequence[Pair]) -> list[Pair]:
         """Positives of one topic as negatives of another, where the two share no content word."""
@@ -104,6 +106,10 @@ def _is_positive(pair: Pair) -> bool:
     return any(value >= 0.5 for value in pair.scores.values())
 
 
+def _positive_labels(pair: Pair) -> Pair:
+    return pair._replace(scores={k: value for k, value in pair.scores.items() if value >= 0.5})
+
+
 def _length(pair: Pair) -> int:
     return len(pair.text)
 
@@ -127,6 +133,7 @@ def make_pair_batcher(
     size: int,
     *,
     negatives: float | None = None,
+    even_labels: bool = False,
     off_topic: float = 0.0,
     opposites: dict[str, list[str]] | None = None,
     sort_within: int = 8,
@@ -138,5 +145,5 @@ def make_pair_batcher(
     positives of other topics as negatives. `opposites` is for training stance alone.
     """
     return PairBatcher(
-        size, negatives, off_topic, opposites or {}, sort_within, random.Random(seed)
+        size, negatives, even_labels, off_topic, opposites or {}, sort_within, random.Random(seed)
     )

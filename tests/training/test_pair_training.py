@@ -28,7 +28,7 @@ def test_every_positive_and_fresh_negatives_each_epoch():
 def test_a_positive_of_one_label_is_no_likelier_a_negative_of_another():
     kinds = {"claim": (1, 0), "study": (0, 1), **{f"filler {i}": (0, 0) for i in range(20)}}
     pairs = [Pair(ZOOS, text, {"claim": a, "study": b}) for text, (a, b) in kinds.items()]
-    found = epoch(make_pair_batcher(4, negatives=2), pairs * 500)
+    found = epoch(make_pair_batcher(4, negatives=2, even_labels=True), pairs * 500)
     counts = Counter(pair.text for pair in found if "claim" in pair.scores)
     assert counts["claim"] == 500
     assert counts["study"] == pytest.approx(counts["filler 0"], abs=40)

@@ -5,10 +5,11 @@ import pytest
 import spacy
 import torch
 
+from spacy_argmine._architectures.bridge import get_shim
 from spacy_argmine._graph.parts import compose
 from spacy_argmine._training import excerpts, layouts
 from spacy_argmine._training.batcher import make_layout_batcher
-from spacy_argmine._training.export import compact
+from spacy_argmine._training.export import average, compact
 from spacy_argmine._training.optimizer import make_adamw
 
 from ..components.pipelines import build
@@ -102,3 +103,12 @@ def test_an_export_holds_no_corpus_words_or_paths(tiny_bert, tmp_path):
     loaded = spacy.load(tmp_path)
     assert loaded.meta["license"] == "Mine"
     assert shape(loaded(TRAMS.text)._.arguments) == shape(nlp(TRAMS.text)._.arguments)
+
+
+def test_an_average_has_the_mean_weights():
+    runs = [train(build("tok2vec"), steps=steps) for steps in (0, 2)]
+    first, second = (get_shim(nlp.get_pipe("argument_linker").model).module for nlp in runs)
+    expected = (first.root.weight + second.root.weight) / 2
+    assert not torch.equal(expected, first.root.weight)
+    assert average(runs) is runs[0]
+    assert torch.equal(first.root.weight, expected)
