@@ -5,6 +5,7 @@ The names in `__all__` are the public API. Modules that begin with an underscore
 
 from . import _registry  # noqa: F401
 from ._errors import ArgmineError
+from ._formats.exports import to_networkx
 from ._graph.findings import Finding
 from ._graph.graph import ArgumentGraph
 from ._graph.units import Passage, Relation, Unit
@@ -23,4 +24,5 @@ __all__ = [
     "classify",
     "load",
     "rank",
+    "to_networkx",
 ]

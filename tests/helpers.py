@@ -1,6 +1,8 @@
 """Small annotated texts, written for these tests."""
 
+import io
 import re
+import zipfile
 from pathlib import Path
 
 import spacy
@@ -48,6 +50,33 @@ CORPUS = [
     ),
     graph("Good morning, and thank you for coming.", id="greeting"),
 ]
+
+_RICH = [
+    Unit(2, 17, "Policy", "For", 0.75, attributes={"Hedged": True}),
+    Unit(19, 45, "Fact", fragments=((19, 29), (30, 33), (39, 45))),
+    Unit(24, 29, "Term", attributes={"Source": "survey"}),
+    Unit(47, 63, "Value"),
+]
+#: All that a tree of plain spans lacks.
+RICH = ArgumentGraph(
+    "🐝 Mow less\r\noften: wild lawns are said to hum. Silence is worse.",
+    _RICH,
+    [
+        Relation(_RICH[1], _RICH[0], "reason", 0.5, attributes={"Weak": True}),
+        Relation(_RICH[1], _RICH[3], "evidence"),
+        Relation(_RICH[2], _RICH[3], "evidence"),
+        Relation(_RICH[3], _RICH[0], "reason"),
+    ],
+    id="deep/rich",
+)
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def shape(graph):

@@ -14,7 +14,7 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from .._errors import ArgmineError
-from .._formats.corpus import read_corpus
+from .._formats.corpus import READERS, read_corpus
 from .._formats.files import atomic_output
 from .._formats.sources import Source, read_sources
 from .._graph.graph import ArgumentGraph
@@ -47,6 +47,16 @@ CorpusLang = Annotated[
         help="The language whose spaCy tokenizer to use, or whitespace. "
         "Default: whitespace for Eger's CoNLL files, else en."
     ),
+]
+FromFormat = Annotated[
+    str | None, typer.Option("--from", help=f"{', '.join(READERS)}. Default: detected.")
+]
+SkipErrors = Annotated[
+    bool, typer.Option("--skip-errors", help="Report a document that cannot be read, and go on.")
+]
+TypeSystem = Annotated[
+    Path | None,
+    typer.Option(help="For xmi and cas-json: your project's TypeSystem.xml, to use its layers."),
 ]
 Intervals = Annotated[bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")]
 Paths = Annotated[

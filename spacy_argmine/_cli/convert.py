@@ -8,27 +8,24 @@ import typer
 
 from .._errors import ArgmineError
 from .._formats.corpus import (
-    READERS,
     SPLITTERS,
-    SUFFIXES,
     WRITERS,
     language_of,
     output_format,
+    part_path,
     read_corpus,
     write_corpus,
 )
 from .._formats.paragraphs import split_paragraphs
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import restrict
-from .common import CorpusLang, notify, progress
+from .common import CorpusLang, FromFormat, SkipErrors, TypeSystem, check_output, notify, progress
 
 
 def convert(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A corpus: file, folder or zip.")],
-    target: Annotated[Path, typer.Argument(metavar="OUT", help="A file, such as out.spacy.")],
-    from_format: Annotated[
-        str | None, typer.Option("--from", help=f"{', '.join(READERS)}. Default: detected.")
-    ] = None,
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="A file, folder or zip.")],
+    from_format: FromFormat = None,
     to_format: Annotated[
         str | None, typer.Option("--to", help=f"{', '.join(WRITERS)}. Default: by OUT's name.")
     ] = None,
@@ -40,6 +37,8 @@ def convert(
         bool, typer.Option("--paragraphs", help="Write each paragraph as a document.")
     ] = False,
     lang: CorpusLang = None,
+    type_system: TypeSystem = None,
+    skip_errors: SkipErrors = False,
 ) -> None:
     """Convert a corpus to another format.
 
@@ -47,7 +46,11 @@ def convert(
     """
     split_of = SPLITTERS.get(from_format or "") if target.is_dir() or not target.suffix else None
     to_format = output_format(target, to_format or ("docbin" if split_of else None))
-    graphs = list(progress(read_corpus(source, from_format), "Reading"))
+    check_output(target, [str(source)])
+    skipped: list[ArgmineError] | None = [] if skip_errors else None
+    graphs = list(progress(read_corpus(source, from_format, skipped), "Reading"))
+    if skipped and not graphs:
+        raise ArgmineError(f"{source}: has no document that can be read")
     lang = lang or language_of(source, from_format)
     if labels:
         known = {label for graph in graphs for p in graph.passages for label in p.scores}
@@ -58,16 +61,20 @@ def convert(
     if split_of is not None:
         names = sorted(set(map(split_of, graphs)), key=lambda name: (name != "train", name))
         parts = {
-            target / f"{name}{SUFFIXES[to_format]}": [g for g in graphs if split_of(g) == name]
+            part_path(target, name, to_format): [g for g in graphs if split_of(g) == name]
             for name in names
         }
     for path, part in parts.items():
-        write_part(split_paragraphs(part) if paragraphs else part, path, to_format, lang)
+        write_part(
+            split_paragraphs(part) if paragraphs else part, path, to_format, lang, type_system
+        )
 
 
-def write_part(graphs: list[ArgumentGraph], path: Path, format: str, lang: str) -> None:
+def write_part(
+    graphs: list[ArgumentGraph], path: Path, format: str, lang: str, like: Path | None = None
+) -> None:
     """Write a corpus and report its counts."""
-    write_corpus(progress(graphs, "Writing", len(graphs)), path, format, lang)
+    write_corpus(progress(graphs, "Writing", len(graphs)), path, format, lang, like)
     units, relations = sum(map(len, graphs)), sum(len(graph.relations) for graph in graphs)
     passages = [passage for graph in graphs for passage in graph.passages]
     counts = [f"{len(graphs)} document(s)"]

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from .._errors import ArgmineError
-from .._formats.corpus import SUFFIXES, output_format, read_corpus
+from .._formats.corpus import output_format, part_path, read_corpus
 from .._formats.essays import SPLITS
 from .._graph.pairs import graph_of, pairs_of
 from .._training import splits
@@ -46,4 +46,4 @@ def split(
         groups = [(graph.topic, graph.text) for graph in graphs]
     wanted = dict(zip(SPLITS, map(int, shares.split(":")), strict=False))
     for name, part in splits.split(graphs, groups, wanted, seed).items():
-        write_part(part, folder / f"{name}{SUFFIXES[to_format]}", to_format, lang)
+        write_part(part, part_path(folder, name, to_format), to_format, lang)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .._decoding.trees import ROOT
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt
 from .._graph.graph import ArgumentGraph
 from .._graph.runs import Extents, Role, Run, Tag, graph_of_runs, repair, tags_of
 from .._graph.vocabulary import ATTACKS, SUPPORTS
+from .documents import Outcomes
 from .token_tables import Line, cells_of, checked, join, read_blocks, write_blocks
 
 logger = logging.getLogger("spacy_argmine")
@@ -22,23 +23,28 @@ _OURS = {"Support": SUPPORTS, "Attack": ATTACKS}
 _THEIRS = {ours: theirs for theirs, ours in _OURS.items()}
 
 
-def read_conll(path: Path) -> Iterator[ArgumentGraph]:
+def read_conll(path: Path) -> Outcomes:
     """Either form. Predicted tags are repaired as Eger's scorer repairs them."""
     widths = [_ABSOLUTE, _RELATIVE]
     repaired = []
-    for number, block in enumerate(read_blocks(path), 1):
+
+    def read(block: list[Line], name: str) -> ArgumentGraph:
         rows = []
         for position, line in enumerate(block, 1):
             rows.append(cells_of(line, position, widths))
-            widths = [len(rows[-1])]
+            widths[:] = [len(rows[-1])]
         tags = [_parse(line, row[-1]) for line, row in zip(block, rows, strict=True)]
         runs = repair(tags)
         targets, sound = (_by_position if widths == [_ABSOLUTE] else _by_distance)(runs)
         for run, is_sound in zip(runs, sound, strict=True):
             if not is_sound or tags[run.start : run.end] != _tags_of_run(run):
                 repaired.append(block[run.start].where)
+                logger.info(f"{repaired[-1]}: the unit's tags are repaired")
         text, words = join((row[1] for row in rows), [*[" "] * (len(rows) - 1), ""])
-        yield graph_of_runs(text, words, runs, targets, str(number))
+        return graph_of_runs(text, words, runs, targets, name)
+
+    for number, block in enumerate(read_blocks(path), 1):
+        yield attempt(read, block, str(number))
     if repaired:
         logger.warning(f"repaired the tags of {len(repaired)} unit(s), the first at {repaired[0]}")
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .._decoding.dependencies import Arc, from_tree, to_tree
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt
 from .._graph.graph import ArgumentGraph
 from .._graph.runs import Extents, Role, Run, Tag, graph_of_runs
+from .documents import Outcomes
 from .token_tables import Line, cells_of, checked, join, read_blocks, write_blocks
 
 _COLUMNS, _HEAD, _LABEL, _MISC = 10, 6, 7, 9
@@ -21,19 +22,21 @@ _ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 _UNESCAPES = {escape: space for space, escape in _ESCAPES.items()}
 
 
-def read_conllu(path: Path) -> Iterator[ArgumentGraph]:
+def read_conllu(path: Path) -> Outcomes:
     for number, block in enumerate(read_blocks(path), 1):
-        lines = [line for line in block if not line.text.startswith("#")]
-        if not lines:
-            continue
-        rows = [cells_of(line, i, [_COLUMNS]) for i, line in enumerate(lines, 1)]
-        arcs = [_parse(line, row, len(rows)) for line, row in zip(lines, rows, strict=True)]
-        notes = [dict(note.partition("=")[::2] for note in row[_MISC].split("|")) for row in rows]
-        gaps = [_gap(note, "" if note is notes[-1] else " ") for note in notes]
-        lead = _unescape(notes[0].get("SpacesBefore", ""))
-        text, words = join((row[1] for row in rows), gaps, lead)
-        names = (match[1] for line in block if (match := _ID.match(line.text)))
-        yield graph_of_runs(text, words, *from_tree(arcs), next(names, str(number)))
+        if lines := [line for line in block if not line.text.startswith("#")]:
+            names = (match[1] for line in block if (match := _ID.match(line.text)))
+            yield attempt(_read, lines, next(names, str(number)))
+
+
+def _read(lines: list[Line], name: str) -> ArgumentGraph:
+    rows = [cells_of(line, i, [_COLUMNS]) for i, line in enumerate(lines, 1)]
+    arcs = [_parse(line, row, len(rows)) for line, row in zip(lines, rows, strict=True)]
+    notes = [dict(note.partition("=")[::2] for note in row[_MISC].split("|")) for row in rows]
+    gaps = [_gap(note, "" if note is notes[-1] else " ") for note in notes]
+    lead = _unescape(notes[0].get("SpacesBefore", ""))
+    text, words = join((row[1] for row in rows), gaps, lead)
+    return graph_of_runs(text, words, *from_tree(arcs), name)
 
 
 def _parse(line: Line, row: list[str], length: int) -> Arc:

@@ -1,6 +1,6 @@
 """spaCy's DocBin, with the graph in each Doc's span group."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,8 +12,9 @@ from spacy.vocab import Vocab
 
 from .._annotations.docs import annotated_doc
 from .._annotations.storage import KEY, get_graph
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt, located
 from .._graph.graph import ArgumentGraph
+from .documents import Outcomes
 from .files import read_bytes
 
 #: In place of a language: the text is tokenised already, and is split at whitespace alone.
@@ -31,24 +32,23 @@ def blank(lang: str) -> Language:
         raise ArgmineError(f"spaCy has no tokenizer installed for the language {lang!r}") from None
 
 
-def read_docs(path: Path) -> Iterator[Doc]:
+def read_docbin(path: Path) -> Outcomes:
     data = read_bytes(path)
     try:
         doc_bin = DocBin().from_bytes(data)
     except (ValueError, KeyError, TypeError):
         raise ArgmineError(f"{path}: not a DocBin, or a damaged one") from None
     for number, doc in enumerate(doc_bin.get_docs(Vocab()), 1):
-        if KEY not in doc.spans:
-            raise ArgmineError(f'{path}: document {number} has no doc.spans["arguments"]')
-        yield doc
+        yield attempt(_graph, doc, f"{path}: document {number}")
 
 
-def read_docbin(path: Path) -> Iterator[ArgumentGraph]:
-    for number, doc in enumerate(read_docs(path), 1):
-        try:
-            yield get_graph(doc)
-        except ArgmineError as error:
-            raise ArgmineError(f"{path}: document {number}: {error}") from None
+def _graph(doc: Doc, where: str) -> ArgumentGraph:
+    if KEY not in doc.spans:
+        raise ArgmineError(f'{where} has no doc.spans["arguments"]')
+    with located(where):
+        graph = get_graph(doc)
+    graph._where = where
+    return graph
 
 
 def write_docbin(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) -> None:

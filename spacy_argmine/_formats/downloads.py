@@ -2,11 +2,10 @@
 
 import io
 import tarfile
-from functools import partial
 from pathlib import Path, PurePosixPath
 
 from .._errors import ArgmineError
-from .files import MAX_NESTING, Entry, is_hidden, list_entries, read_bytes, zip_entries
+from .files import MAX_NESTING, Entry, file_entry, is_hidden, list_entries, zip_entries
 
 
 class Download:
@@ -16,7 +15,7 @@ class Download:
         self._source, self._origin = source, origin
         if not source.exists():
             raise self.error("not found")
-        entries = [Entry(PurePosixPath(source.name), str(source), partial(read_bytes, source))]
+        entries = [file_entry(source)]
         if source.is_dir():
             entries = list_entries(source)
         try:

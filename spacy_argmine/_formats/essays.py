@@ -6,6 +6,7 @@ from pathlib import Path
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .brat import read_brat
+from .documents import usable
 
 URL = (
     "https://tudatalib.ulb.tu-darmstadt.de/bitstream/handle/tudatalib/2422/"
@@ -41,7 +42,7 @@ def read_essays(source: Path) -> Iterator[ArgumentGraph]:
     try:
         if not source.exists():
             raise ArgmineError(f"{source}: not found")
-        essays = list(read_brat(source, notices=False))
+        essays = list(usable(read_brat(source, notices=False)))
         units, relations = sum(map(len, essays)), sum(len(e.relations) for e in essays)
         size = (len(essays), units, relations)
         if size != _SIZE:

@@ -18,6 +18,9 @@ from .._errors import ArgmineError
 #: An archive is read in memory, and never unpacked to disk.
 MAX_ARCHIVE_BYTES = 2**30
 MAX_NESTING = 2
+#: No large text packs this well, so such an archive is a bomb.
+_MAX_RATIO, _LARGE_BYTES = 200, 2**24
+_TOO_LARGE = "unpacks to more than 1 GiB; unpack it yourself"
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Entry:
     #: What messages call it.
     name: str
     read: Callable[[], bytes]
+    #: Its size if it lies in an archive, and else 0.
+    unpacked_bytes: int = 0
 
 
 def read_bytes(path: Path, limit: int = -1) -> bytes:
@@ -51,13 +56,18 @@ def walk(folder: Path) -> list[Path]:
 
 
 def list_entries(source: Path) -> list[Entry]:
-    """The files of a folder, or of a zip archive. Archives inside are listed as files."""
+    """The files of a folder or a zip archive, or else the file. Archives inside stay packed."""
     if source.is_dir():
         return [
             Entry(PurePosixPath(p.relative_to(source).as_posix()), str(p), partial(read_bytes, p))
             for p in walk(source)
         ]
-    return zip_entries(Entry(PurePosixPath(), str(source), partial(read_bytes, source)))
+    entry = file_entry(source)
+    return zip_entries(entry) if _is_zip(entry) or zipfile.is_zipfile(source) else [entry]
+
+
+def file_entry(path: Path) -> Entry:
+    return Entry(PurePosixPath(path.name), str(path), partial(read_bytes, path))
 
 
 def find_entries(source: Path, suffix: str) -> list[Entry]:
@@ -66,18 +76,45 @@ def find_entries(source: Path, suffix: str) -> list[Entry]:
     for _ in range(MAX_NESTING):
         if any(entry.path.suffix.lower() == suffix for entry in entries):
             break
-        archives = [entry for entry in entries if entry.path.suffix.lower() == ".zip"]
-        entries = [inner for archive in archives for inner in zip_entries(archive)]
+        entries = _unpack([entry for entry in entries if _is_zip(entry)])
     return entries
 
 
+def unpacked_entries(source: Path) -> list[Entry]:
+    """The files of `source`, with each archive's files in its place."""
+    entries = list_entries(source)
+    for _ in range(MAX_NESTING):
+        entries = _unpack(entries)
+    return entries
+
+
+def _is_zip(entry: Entry) -> bool:
+    return entry.path.suffix.lower() == ".zip"
+
+
+def _unpack(entries: list[Entry]) -> list[Entry]:
+    found, total = [], 0
+    for entry in entries:
+        inner = zip_entries(entry) if _is_zip(entry) else [entry]
+        found += inner
+        if (total := total + sum(member.unpacked_bytes for member in inner)) > MAX_ARCHIVE_BYTES:
+            raise ArgmineError(f"{entry.name}: {_TOO_LARGE}")
+    return found
+
+
 def zip_entries(source: Entry) -> list[Entry]:
+    data = source.read()
     try:
-        archive = zipfile.ZipFile(io.BytesIO(source.read()))
+        archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile:
         raise ArgmineError(f"{source.name}: not a zip archive, or a damaged one") from None
-    if sum(info.file_size for info in archive.infolist()) > MAX_ARCHIVE_BYTES:
-        raise ArgmineError(f"{source.name}: unpacks to more than 1 GiB; unpack it yourself")
+    unpacked = sum(info.file_size for info in archive.infolist())
+    if unpacked > MAX_ARCHIVE_BYTES:
+        raise ArgmineError(f"{source.name}: {_TOO_LARGE}")
+    if unpacked > max(_LARGE_BYTES, _MAX_RATIO * len(data)):
+        raise ArgmineError(
+            f"{source.name}: unpacks to over {_MAX_RATIO} times its size: a zip bomb?"
+        )
     entries = []
     for info in archive.infolist():
         path = PurePosixPath(info.filename.replace("\\", "/"))
@@ -86,7 +123,7 @@ def zip_entries(source: Entry) -> list[Entry]:
         if not info.is_dir() and not any(map(is_hidden, path.parts)):
             name = f"{source.name}/{path}"
             read = partial(_read_member, archive, info, name)
-            entries.append(Entry(source.path.parent / path, name, read))
+            entries.append(Entry(source.path.parent / path, name, read, info.file_size))
     return sorted(entries, key=lambda entry: entry.path)
 
 

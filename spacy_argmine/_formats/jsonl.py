@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt
 from .._graph.graph import ArgumentGraph
 from .text import BOM, decode, wide_encoding
 
@@ -65,8 +65,15 @@ def parse_line(where: str, line: str, parse: Callable[[Any], T]) -> T:
         raise ArgmineError(f"{where}: {error}") from None
 
 
-def read_jsonl(path: Path) -> Iterator[ArgumentGraph]:
-    return (parse_line(where, line, ArgumentGraph.from_dict) for where, line in read_lines(path))
+def read_jsonl(path: Path) -> Iterator[ArgumentGraph | ArgmineError]:
+    for where, line in read_lines(path):
+        yield attempt(parse_line, where, line, partial(_parse_graph, where))
+
+
+def _parse_graph(where: str, record: Any) -> ArgumentGraph:
+    graph = ArgumentGraph.from_dict(record)
+    graph._where = where
+    return graph
 
 
 def format_line(graph: ArgumentGraph) -> str:

@@ -2,16 +2,16 @@
 
 import logging
 import math
-from collections.abc import Iterator, Mapping
-from functools import partial
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt
 from .._graph import records
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import Pair, graph_of
-from .files import Entry, read_bytes
+from .documents import Outcomes
+from .files import file_entry
 from .jsonl import parse_line, read_lines
 from .sources import check_limits
 from .tables import read_table, rename
@@ -29,7 +29,7 @@ _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _Row = tuple[str, Mapping[str, Any]]
 
 
-def read_pairs(path: Path) -> Iterator[ArgumentGraph]:
+def read_pairs(path: Path) -> Outcomes:
     rows = _read_rows(path)
     if not rows:
         raise ArgmineError(f"{path}: holds no pairs")
@@ -42,7 +42,7 @@ def read_pairs(path: Path) -> Iterator[ArgumentGraph]:
     if unlabelled := [where for (where, _), found in zip(rows, scores, strict=True) if not found]:
         logger.warning(f"{len(unlabelled)} pair(s) have no label, such as {unlabelled[0]}")
     for number, ((where, row), found) in enumerate(zip(rows, scores, strict=True), 1):
-        yield make_graph(where, row, found, _cell(row, "id") or f"{path.stem}-{number}")
+        yield attempt(make_graph, where, row, found, _cell(row, "id") or f"{path.stem}-{number}")
 
 
 def make_graph(
@@ -73,8 +73,7 @@ def _read_rows(path: Path) -> list[_Row]:
 
     if path.suffix.lower() in (".jsonl", ".json"):
         return [(where, parse_line(where, line, renamed)) for where, line in read_lines(path)]
-    entry = Entry(PurePosixPath(path.name), str(path), partial(read_bytes, path))
-    return [(where, renamed(row)) for where, row in read_table(entry, _COLUMNS)]
+    return [(where, renamed(row)) for where, row in read_table(file_entry(path), _COLUMNS)]
 
 
 def _cell(row: Mapping[str, Any], name: str) -> str:

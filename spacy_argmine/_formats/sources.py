@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt
 from .._graph import records
 from .files import read_bytes, walk
 from .jsonl import parse_line, read_lines
@@ -34,7 +34,7 @@ class Source(NamedTuple):
 def read_sources(path: str) -> Iterator[Source | ArgmineError]:
     """The texts that a path names. One that cannot be used yields its error, and the rest go on."""
     if path == "-":
-        yield _attempt(_read_plain, "stdin", "standard input", sys.stdin.buffer.read)
+        yield attempt(_read_plain, "stdin", "standard input", sys.stdin.buffer.read)
         return
     try:
         files = _list_files(Path(path))
@@ -45,7 +45,7 @@ def read_sources(path: str) -> Iterator[Source | ArgmineError]:
         if file.suffix.lower() == ".jsonl":
             yield from _read_jsonl(name, file)
         else:
-            yield _attempt(_read_plain, name, str(file), partial(read_bytes, file))
+            yield attempt(_read_plain, name, str(file), partial(read_bytes, file))
 
 
 def check_limits(text: str) -> None:
@@ -71,13 +71,6 @@ def _list_files(path: Path) -> list[tuple[str, Path]]:
     return [(file.relative_to(path).with_suffix("").as_posix(), file) for file in texts]
 
 
-def _attempt(read: Callable[..., Source], *arguments: Any) -> Source | ArgmineError:
-    try:
-        return read(*arguments)
-    except ArgmineError as error:
-        return error
-
-
 def _read_plain(name: str, where: str, read: Callable[[int], bytes]) -> Source:
     data = read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
@@ -96,7 +89,7 @@ def _read_jsonl(name: str, file: Path) -> Iterator[Source | ArgmineError]:
     try:
         for count, (where, line) in enumerate(read_lines(file), 1):
             parse = partial(_parse_record, f"{name}-{count}", where)
-            yield _attempt(parse_line, where, line, parse)
+            yield attempt(parse_line, where, line, parse)
     except ArgmineError as error:
         yield error
 

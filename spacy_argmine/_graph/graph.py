@@ -35,6 +35,8 @@ class ArgumentGraph:
         for unit in given:
             _check_unit(unit, text)
         self.id = id
+        #: The file and line that it was read from, for messages.
+        self._where = ""
         self.text = text
         self.units = [
             replace(unit, id=position, text=text[unit.start : unit.end], _doc=_doc)
@@ -56,6 +58,12 @@ class ArgumentGraph:
         """The units that bear on no other: the theses, or the claims if there is none."""
         return [unit for unit in self.units if self.target(unit) is None]
 
+    @property
+    def ties(self) -> list[Relation]:
+        """Each claim's stance as a relation to the last thesis, as views and exports draw it."""
+        tied = filter(self._is_tied, self.units if self._theses else ())
+        return [Relation(unit, self._theses[-1], str(unit.stance), unit.score) for unit in tied]
+
     def targets(self, unit: Unit) -> list[Unit]:
         """Every unit that `unit` bears on: for a claim with a stance, all the theses."""
         if self._is_tied(unit):
@@ -74,6 +82,11 @@ class ArgumentGraph:
     def attackers(self, unit: Unit) -> list[Unit]:
         """The units that attack `unit`: for a thesis, the claims against it too."""
         return self._sources(unit, -1)
+
+    def _place_of(self, unit: Unit) -> str:
+        """For messages: where the unit was read from, as exactly as that is known."""
+        where = self._where or f"document {self.id}"
+        return unit._where or f"{where}: the unit at {unit.start}-{unit.end}"
 
     def to_dict(self) -> dict[str, Any]:
         """The graph as versioned plain data: one line of a JSONL corpus."""
@@ -176,7 +189,7 @@ def _rebind(relations: Iterable[Relation], given: list[Unit], own: list[Unit]) -
             return own[given.index(unit)]
         raise ArgmineError(f"a relation's unit at {unit.start}-{unit.end} is not in the graph")
 
-    bound = [Relation(find(r.source), find(r.target), r.label, r.score) for r in relations]
+    bound = [replace(r, source=find(r.source), target=find(r.target)) for r in relations]
     for relation in bound:
         where = f"a relation of the unit at {relation.source.start}-{relation.source.end}"
         if relation.source is relation.target:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from .graph import ArgumentGraph
-from .units import Relation, Unit
+from .units import Unit
 
 #: A range of the original text, or new text.
 Piece = tuple[int, int] | str
@@ -26,7 +26,7 @@ def compose(graph: ArgumentGraph, pieces: Iterable[Piece], id: str | None = None
                 fragments = tuple((a + shift, b + shift) for a, b in unit.fragments)
                 units[unit.id] = replace(unit, start=start, end=end, fragments=fragments)
     relations = [
-        Relation(units[r.source.id], units[r.target.id], r.label, r.score)
+        replace(r, source=units[r.source.id], target=units[r.target.id])
         for r in graph.relations
         if r.source.id in units and r.target.id in units
     ]

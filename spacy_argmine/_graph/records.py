@@ -29,12 +29,13 @@ def unit_record(unit: Unit) -> dict[str, Any]:
 
 
 def relation_record(relation: Relation) -> dict[str, Any]:
-    return {
+    record = {
         "source": relation.source.id,
         "target": relation.target.id,
         "label": relation.label,
         "score": relation.score,
     }
+    return {**record, "attributes": dict(relation.attributes)} if relation.attributes else record
 
 
 def passage_record(passage: Passage) -> dict[str, Any]:
@@ -94,7 +95,7 @@ def get(data: Any, key: str, kind: type | tuple[type, ...], default: Any = _REQU
 
 def _parse_unit(item: Any) -> Unit:
     fragments = get(item, "fragments", (list, tuple), ())
-    if not all(_is_range(fragment) for fragment in fragments):
+    if not all(is_range(fragment) for fragment in fragments):
         raise ArgmineError("the field 'fragments' must hold [start, end] pairs")
     return Unit(
         get(item, "start", int),
@@ -108,7 +109,7 @@ def _parse_unit(item: Any) -> Unit:
     )
 
 
-def _is_range(value: Any) -> bool:
+def is_range(value: Any) -> bool:
     return isinstance(value, Sequence) and [type(offset) for offset in value] == [int, int]
 
 
@@ -118,4 +119,5 @@ def _parse_relation(item: Any, units: Mapping[int | str, Unit]) -> Relation:
         if key not in units:
             raise ArgmineError(f"a relation names unit {key!r}, which does not exist")
     score = float(get(item, "score", (int, float), CERTAIN))
-    return Relation(units[ends[0]], units[ends[1]], get(item, "label", str), score)
+    label, attributes = get(item, "label", str), dict(get(item, "attributes", Mapping, {}))
+    return Relation(units[ends[0]], units[ends[1]], label, score, attributes=attributes)

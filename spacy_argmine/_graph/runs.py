@@ -43,16 +43,24 @@ def locator(words: Extents) -> Locate:
     return lambda unit: (bisect_right(ends, unit.start), bisect_left(starts, unit.end))
 
 
-def runs_of(graph: ArgumentGraph, locate: Locate, relations: bool = True) -> list[Run]:
-    """The units that overlap no earlier one, each with its last relation if `relations`."""
-    runs: list[Run] = []
-    numbers: dict[int, int] = {}
+def numbered_runs(graph: ArgumentGraph, locate: Locate) -> dict[int, Run]:
+    """By its id, each unit that holds a word and overlaps no earlier one."""
+    runs: dict[int, Run] = {}
+    taken = 0
     for unit in graph.units:
         start, end = locate(unit)
-        start = max(start, runs[-1].end) if runs and runs[-1].end == start + 1 else start
-        if start < end and (not runs or runs[-1].end <= start):
-            numbers[unit.id] = len(runs)
-            runs.append(Run(start, end, Role(unit.label, unit.stance if relations else None)))
+        # Two units that meet inside a word do not overlap: the first has that word.
+        start += taken == start + 1
+        if taken <= start < end:
+            runs[unit.id], taken = Run(start, end, Role(unit.label, unit.stance)), end
+    return runs
+
+
+def runs_of(graph: ArgumentGraph, locate: Locate, relations: bool = True) -> list[Run]:
+    """The runs in order, each with its stance and its last relation if `relations`."""
+    found = numbered_runs(graph, locate)
+    numbers = {unit: number for number, unit in enumerate(found)}
+    runs = [run if relations else run._replace(role=Role(run.role.label)) for run in found.values()]
     for relation in graph.relations if relations else ():
         source, target = numbers.get(relation.source.id), numbers.get(relation.target.id)
         if source is not None and target is not None:

@@ -41,6 +41,12 @@ class Scheme:
             stances.update((unit.label, unit.stance or "") for unit in graph.units)
         return cls(frozenset(roots), frozenset(links), frozenset(stances))
 
+    def with_observed(self, graphs: Iterable[ArgumentGraph]) -> "Scheme":
+        """Also allows what occurs in `graphs`. A label that does not occur may be a root."""
+        seen = self.observe(graphs)
+        roots = self.roots | seen.roots | {*self.unit_labels} - {*seen.unit_labels}
+        return Scheme(frozenset(roots), self.links | seen.links, self.stances | seen.stances)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "roots": sorted(self.roots),

@@ -34,6 +34,8 @@ class Unit:
     id: int = -1
     text: str = ""
     _doc: Any = field(default=None, compare=False, repr=False)
+    #: The file and line that it was read from, for messages.
+    _where: str = field(default="", compare=False, repr=False)
 
     @property
     def span(self) -> Any:
@@ -51,6 +53,8 @@ class Relation:
     target: Unit
     label: str
     score: float = CERTAIN
+    _: KW_ONLY
+    attributes: Mapping[str, str | bool] = field(default_factory=dict, repr=False, hash=False)
 
 
 @dataclass(frozen=True)

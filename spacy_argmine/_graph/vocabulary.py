@@ -12,6 +12,9 @@ EVIDENCE_TYPES = ("expert", "study")
 _POLARITY = {
     **dict.fromkeys(("supports", "support", "for", "pro"), 1),
     **dict.fromkeys(("attacks", "attack", "against", "con"), -1),
+    # Those of CDCP, AbstRCT and the microtexts.
+    **dict.fromkeys(("reason", "evidence", "sup", "exa", "add"), 1),
+    **dict.fromkeys(("partial-attack", "reb", "und", "rebut", "undercut"), -1),
 }
 
 

@@ -1,6 +1,5 @@
 """Turning a training checkpoint into a pipeline fit to hand out."""
 
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from spacy.util import load_model_from_config
 
 from .._architectures.bridge import LazyShim, store_as_int8
 from .._errors import ArgmineError
+from .._formats.folders import replacing
 
 
 def average(runs: Sequence[Language]) -> Language:
@@ -53,12 +53,8 @@ def staged(output: Path) -> Iterator[Path]:
     """A folder that takes the place of the pipeline `output` if the block ends well."""
     if output.exists() and not (output / "config.cfg").is_file():
         raise ArgmineError(f"{output} exists and is no pipeline, so it is not replaced")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=output.parent) as scratch:
-        yield Path(scratch, "new")
-        if output.exists():
-            output.rename(Path(scratch, "old"))
-        Path(scratch, "new").rename(output)
+    with replacing(output) as folder:
+        yield folder
 
 
 def megabytes(folder: Path) -> float:

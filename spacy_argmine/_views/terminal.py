@@ -40,10 +40,8 @@ def _branches(graph: ArgumentGraph) -> dict[int, list[Branch]]:
     below: dict[int, list[Branch]] = defaultdict(list)
     for relation in graph.relations:
         below[relation.target.id].append((relation.label, relation.source))
-    linked = {relation.source.id for relation in graph.relations}
-    for unit in graph.units:
-        if unit.id not in linked and (thesis := graph.target(unit)) is not None:
-            below[thesis.id].append((str(unit.stance).lower(), unit))
+    for tie in graph.ties:
+        below[tie.target.id].append((tie.label.lower(), tie.source))
     return below
 
 

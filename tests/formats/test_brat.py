@@ -1,14 +1,12 @@
-import io
 import json
 import shutil
-import zipfile
 
 import pytest
 
 from spacy_argmine import ArgmineError
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._formats.corpus import read_corpus, write_corpus
 
-from ..helpers import DATA
+from ..helpers import CORPUS, DATA, RICH, zipped
 
 CASES = sorted(path for path in (DATA / "brat").iterdir() if path.is_dir())
 PLAIN = DATA / "brat" / "space-for-tab"
@@ -17,14 +15,6 @@ PLAIN = DATA / "brat" / "space-for-tab"
 def summary(graph):
     units = [[unit.label, " ".join(unit.text.split())] for unit in graph.units]
     return units, [[r.label, r.source.id, r.target.id] for r in graph.relations]
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
@@ -76,6 +66,7 @@ def test_zip_in_zip(tmp_path):
     [
         (b"<html>Forbidden</html>", "not a zip"),
         (zipped({"../doc.ann": ""}), "leaves the archive"),
+        pytest.param(zipped({"doc.ann": "", "doc.txt": " " * 2**25}), "zip bomb", id="bomb"),
         (zipped({"doc.ann": ""}), "no .txt file"),
         (zipped({"doc.txt": "Hi"}), "no BRAT annotations"),
         (zipped({"doc.txt": "Hi", "doc.ann": "\nT1\tClaim x y\tHi"}), "doc.ann:2: T1 is not"),
@@ -85,4 +76,31 @@ def test_zip_in_zip(tmp_path):
 def test_bad_archives(data, message, tmp_path):
     (tmp_path / "c.zip").write_bytes(data)
     with pytest.raises(ArgmineError, match=message):
-        list(read_corpus(tmp_path / "c.zip"))
+        list(read_corpus(tmp_path / "c.zip", "brat"))
+
+
+def without_scores(graphs):
+    records = sorted((graph.to_dict() for graph in graphs), key=lambda record: record["id"])
+    for record in records:
+        for item in (*record["units"], *record["relations"]):
+            del item["score"]
+    return records
+
+
+@pytest.mark.parametrize("name", ["back", "back.zip"])
+def test_brat_to_docbin_to_brat_loses_nothing(name, tmp_path, argmine):
+    write_corpus([*CORPUS, RICH], tmp_path / "first", "brat", "en")
+    argmine("convert", tmp_path / "first", tmp_path / "a.spacy")
+    argmine("convert", tmp_path / "a.spacy", tmp_path / name, "--to", "brat")
+    assert without_scores(read_corpus(tmp_path / name)) == without_scores([*CORPUS, RICH])
+    assert (
+        "T1\tPolicy 2 10;12 17\tMow less often\n" in (tmp_path / "first/deep/rich.ann").read_text()
+    )
+
+
+def test_a_bad_document_can_be_skipped(tmp_path, argmine):
+    for name in ("space-for-tab", "text-edited"):
+        shutil.copytree(DATA / "brat" / name, tmp_path / "in" / name)
+    status, _, notices = argmine("convert", tmp_path / "in", tmp_path / "o.jsonl", "--skip-errors")
+    assert (status, "skipped" in notices[0], "doc.ann:1" in notices[0]) == (0, True, True)
+    assert [graph.id for graph in read_corpus(tmp_path / "o.jsonl")] == ["space-for-tab/doc"]
