@@ -34,6 +34,8 @@ class LazyShim(PyTorchShim):
 
     #: Whether to train in bfloat16 where the hardware has it. Weights and predictions stay fp32.
     mixed_precision = False
+    #: Weights for the next `build` to start from, where their names and shapes fit.
+    start: Mapping[str, Tensor] | None = None
 
     def __init__(self, factory: Callable[..., nn.Module], **settings: Any) -> None:
         super().__init__(None)
@@ -51,6 +53,11 @@ class LazyShim(PyTorchShim):
         """Create the module. `sizes` are stored with the weights, and `once` are not."""
         self.cfg["sizes"] = dict(sizes)
         self._model = self._factory(**self.settings, **sizes, **once)
+        if self.start is not None:
+            own = self._model.state_dict()
+            fitting = {k: v for k, v in self.start.items() if k in own and own[k].shape == v.shape}
+            self._model.load_state_dict(fitting, strict=False)
+            self.start = None
         self._model.to(get_torch_default_device())
 
     def run(self, *inputs: Any, is_train: bool) -> Any:
@@ -121,12 +128,12 @@ def get_shim(model: Model[Any, Any]) -> LazyShim:
     return shim
 
 
-def store_as_int8(model: Model[Any, Any]) -> None:
-    """Make the model save its large matrices as int8 from now on."""
+def store_as_int8(model: Model[Any, Any], wanted: bool = True) -> None:
+    """Make the model save its large matrices as int8 from now on, or no longer."""
     for node in model.walk():
         for shim in node.shims:
             if isinstance(shim, LazyShim):
-                shim.cfg["int8"] = True
+                shim.cfg["int8"] = wanted
 
 
 def split_rows(rows: Any, docs: Sequence[Doc]) -> list[Floats2d]:

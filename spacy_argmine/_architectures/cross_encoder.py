@@ -2,8 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,11 +11,12 @@ from spacy.util import registry
 from thinc.api import Model
 from tokenizers import Tokenizer
 
-from .._errors import ArgmineError, EncoderUnavailable
+from .._errors import ArgmineError
 from .._graph.pairs import Pair
 from .._nn.adapters import linear_shapes
 from .._nn.cross_encoder import CrossEncoder, CrossEncoderInputs, remove_output
-from .bridge import LazyShim, PairBatch, PairModel, PairOutput, as_tensors, get_shim
+from .bridge import PairBatch, PairModel, PairOutput, as_tensors, get_shim
+from .pretrained import PretrainedShim, Source, fetch_model, fetch_tokenizer
 
 
 @registry.architectures("spacy-argmine.CrossEncoder.v1")
@@ -39,9 +39,8 @@ def build_cross_encoder(
     With `read_states` the labels also see the text's hidden states, averaged over all layers. A
     model trained for one score funnels everything into one direction, in which labels all agree.
     """
-    # Kept out of `attrs`, which loading would overwrite, so that a config can name a local copy.
-    shim = _Shim(CrossEncoder, adapter_rank=adapter_rank)
-    shim.source = name, revision, transformer_config or {}
+    shim = PretrainedShim(CrossEncoder, adapter_rank=adapter_rank)
+    shim.source = Source(name, revision, transformer_config or {})
     shim.mixed_precision = mixed_precision
     attrs = {
         "max_pieces": max_pieces,
@@ -56,59 +55,17 @@ def build_cross_encoder(
     )
 
 
-class _Shim(LazyShim):
-    source: tuple[str, str | None, dict[str, Any]]
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    from transformers.utils import logging  # slow to import
-
-    bars, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
-    logging.disable_progress_bar()
-    logging.set_verbosity_error()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
-
-
-def _fetch(kind: Any, name: str, revision: str | None, **settings: Any) -> Any:
-    """The cache comes first, so that nothing waits for a network that is not needed."""
-    try:
-        with _quietly():
-            return kind.from_pretrained(name, revision=revision, local_files_only=True, **settings)
-    except (OSError, ValueError):
-        pass
-    try:
-        return kind.from_pretrained(name, revision=revision, **settings)
-    except Exception as error:  # each HTTP library has errors of its own
-        raise EncoderUnavailable(
-            f"the encoder {name} is not in the Hugging Face cache and could not be downloaded"
-        ) from error
-
-
 def _fetch_classifier(shim: Any) -> tuple[Any, torch.nn.Linear]:
     from transformers import AutoModelForSequenceClassification  # slow to import
 
-    name, revision, overrides = shim.source
-    classifier = _fetch(AutoModelForSequenceClassification, name, revision, **overrides).float()
+    classifier = fetch_model(AutoModelForSequenceClassification, shim.source)
     return classifier, remove_output(classifier)
 
 
 def _init(model: PairModel, X: Any = None, Y: Any = None) -> None:
-    from transformers import AutoTokenizer  # slow to import
-
     shim: Any = get_shim(model)
-    name, revision, _ = shim.source
     classifier, old_output = _fetch_classifier(shim)
-    # Not from the cache first: with only the model's files there, that gives an empty vocabulary.
-    tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
-    limit = min(tokenizer.model_max_length, classifier.config.max_position_embeddings)
-    if model.attrs["max_pieces"] > limit:
-        raise ArgmineError(f"{name} reads at most {limit} wordpieces: lower max_pieces")
+    tokenizer = fetch_tokenizer(shim.source, classifier, model.attrs["max_pieces"])
     config = classifier.config.to_dict()
     config.pop("_name_or_path", None)
     sizes = {

@@ -5,6 +5,7 @@ wrapping and typography change nothing), pads little, and can be stored as int8.
 """
 
 import json
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -13,9 +14,10 @@ from spacy.util import registry
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from .._errors import ArgmineError
-from .._nn.encoder import Encoder
-from .bridge import LazyShim, Tok2Vec, get_shim, run_encoder
+from .._nn.adapters import linear_shapes
+from .._nn.encoder import Encoder, without_pooler
+from .bridge import Tok2Vec, get_shim, run_encoder
+from .pretrained import PretrainedShim, Source, fetch_model, fetch_tokenizer
 from .wordpieces import get_wordpiecer
 
 
@@ -27,47 +29,64 @@ def build_paragraph_encoder(
     max_pieces: int = 256,
     piece_dropout: float = 0.0,
     freeze_embeddings: bool = True,
+    adapter_rank: int = 0,
+    mixed_precision: bool = False,
     transformer_config: dict[str, Any] | None = None,
 ) -> Tok2Vec:
-    """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise."""
-    shim = LazyShim(Encoder, piece_dropout=piece_dropout, freeze_embeddings=freeze_embeddings)
-    source = {"name": name, "revision": revision, "overrides": transformer_config or {}}
+    """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
+
+    With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
+    first use.
+    """
+    shim = PretrainedShim(
+        Encoder,
+        piece_dropout=piece_dropout,
+        freeze_embeddings=freeze_embeddings,
+        adapter_rank=adapter_rank,
+    )
+    shim.source = Source(name, revision, transformer_config or {})
+    shim.mixed_precision = mixed_precision
     return Model(
         "paragraph_encoder",
         _forward,
         init=_init,
         dims={"nO": None},
         shims=[shim],
-        attrs={"source": source, "max_pieces": max_pieces, "tokenizer": ""},
+        attrs={"max_pieces": max_pieces, "tokenizer": ""},
     )
+
+
+def _fetch(shim: Any) -> Any:
+    from transformers import AutoModel  # slow to import
+
+    return without_pooler(fetch_model(AutoModel, shim.source))
 
 
 def _init(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
-    from transformers import AutoModel, AutoTokenizer  # slow to import
-
     if model.attrs["tokenizer"]:
         return
-    name, revision, overrides = (
-        model.attrs["source"][k] for k in ("name", "revision", "overrides")
-    )
-    tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
-    transformer = AutoModel.from_pretrained(name, revision=revision, **overrides).float()
-    limit = min(tokenizer.model_max_length, transformer.config.max_position_embeddings)
-    if model.attrs["max_pieces"] > limit:
-        raise ArgmineError(f"{name} reads at most {limit} wordpieces: lower max_pieces")
+    shim: Any = get_shim(model)
+    transformer = _fetch(shim)
+    tokenizer = fetch_tokenizer(shim.source, transformer, model.attrs["max_pieces"])
     config = transformer.config.to_dict()
     config.pop("_name_or_path", None)
     sizes = {"config": json.dumps(config), "mask_id": tokenizer.mask_token_id}
-    get_shim(model).build(sizes, transformer=transformer.train())
-    model.attrs["tokenizer"] = tokenizer.backend_tokenizer.to_str()
+    stored = tokenizer.backend_tokenizer.to_str()
+    if shim.settings["adapter_rank"]:
+        sizes["adapted"] = linear_shapes(transformer)
+        stored = zlib.compress(stored.encode())  # it would outweigh the adapters
+    shim.build(sizes, transformer=transformer.train())
+    model.attrs["tokenizer"] = stored
     model.set_dim("nO", transformer.config.hidden_size)
 
 
 def _forward(
     model: Tok2Vec, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
-    width = get_shim(model).module.width
+    module = get_shim(model).module
+    if not module.is_complete:
+        module.borrow(_fetch(get_shim(model)))
     inputs = get_wordpiecer(model.attrs["tokenizer"], model.attrs["max_pieces"])(docs)
     if not len(inputs.pieces):
-        return [model.ops.alloc2f(len(doc), width) for doc in docs], lambda _: []
+        return [model.ops.alloc2f(len(doc), module.width) for doc in docs], lambda _: []
     return run_encoder(model, docs, inputs, is_train)

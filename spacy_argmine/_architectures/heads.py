@@ -13,6 +13,8 @@ from .._nn.parser import Parser
 from .._nn.tagger import Tagger
 from .bridge import Batch, LazyShim, Tok2Vec, make_head
 
+MAX_UNITS = 48
+
 
 @registry.architectures("spacy-argmine.Tagger.v1")
 def build_tagger(
@@ -54,7 +56,7 @@ def build_linker(
     pair_width: int = 96,
     depth: int = 1,
     dropout: float = 0.2,
-    max_units: int = 48,
+    max_units: int = MAX_UNITS,
     separate: bool = False,
 ) -> Model[Batch, Any]:
     """`depth` BiLSTM layers and biaffine arcs, over windows of at most `max_units`.

@@ -1,5 +1,6 @@
 """From Docs to windows of wordpieces, a paragraph at a time and with nothing cut off."""
 
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -32,8 +33,10 @@ _PART_CUES = {
 
 
 class Wordpiecer:
-    def __init__(self, tokenizer_json: str, max_pieces: int) -> None:
-        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+    def __init__(self, stored: str | bytes, max_pieces: int) -> None:
+        """`stored` is the tokenizer's JSON, as text or compressed."""
+        json = stored.encode() if isinstance(stored, str) else zlib.decompress(stored)
+        self._tokenizer = Tokenizer.from_buffer(json)
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         # "[SEP]" in a user's text is text.

@@ -17,9 +17,10 @@ from .._annotations import features
 from .._annotations.layout import Layout, get_layout
 from .._annotations.storage import get_graph
 from .._architectures.bridge import Batch, as_tensors, initialize_head
-from .._decoding.linking import DECODERS, Labeller
+from .._decoding.linking import DECODERS, GRAPH, Labeller
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
+from .._graph.runs import numbered_runs
 from .._graph.scheme import Scheme
 from .._graph.units import Relation, Unit
 from .._nn.linker import UNKNOWN, LinkerInputs, LinkerScores
@@ -32,6 +33,7 @@ from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Sco
     default_config={
         "model": {"@architectures": "spacy-argmine.Linker.v1", "tok2vec": DEFAULT_TOK2VEC},
         "decoder": "tree",
+        "threshold": 0.5,
         "within_paragraphs": False,
         "scorer": DEFAULT_SCORER,
     },
@@ -42,14 +44,16 @@ def make_linker(
     name: str,
     model: Model[Any, Any],
     decoder: str,
+    threshold: float,
     within_paragraphs: bool,
     scorer: Scorer | None,
 ) -> "ArgumentLinker":
-    """`decoder` and `within_paragraphs` play no part in training, so they can change after it."""
+    """The decoder "graph" takes every link likelier than `threshold`, and trains for that."""
     if decoder not in DECODERS:
         raise ArgmineError(f"decoder cannot be {decoder!r}: choose from {', '.join(DECODERS)}")
     linker = ArgumentLinker(nlp.vocab, model, name, scorer)
-    linker.decoder, linker.within_paragraphs = decoder, within_paragraphs
+    linker.decoder, linker.threshold = decoder, threshold
+    linker.within_paragraphs = within_paragraphs
     linker.cfg["scheme"] = Scheme().to_dict()
     return linker
 
@@ -64,6 +68,7 @@ class _Window:
 
 class ArgumentLinker(GraphPipe):
     decoder: str
+    threshold: float
     within_paragraphs: bool
 
     @property
@@ -90,8 +95,11 @@ class ArgumentLinker(GraphPipe):
         self.cfg["scheme"] = scheme.to_dict()
         self._require_labels()
         extra = sum(len(g.relations) - len({r.source.id for r in g.relations}) for g in golds)
-        if extra:
-            logger.warning(f"{self.name} learns one target a unit: {extra} relations are left out")
+        if extra and self.decoder != GRAPH:
+            logger.warning(
+                f"{self.name} learns one target a unit, so it leaves out {extra} relations; "
+                'decoder = "graph" learns them all'
+            )
         initialize_head(
             self.model,
             self._sample(),
@@ -112,7 +120,7 @@ class ArgumentLinker(GraphPipe):
         types, stances, arcs, labels = (
             tensor.cpu().numpy() for tensor in self.model.predict(Batch(docs, inputs))
         )
-        labeller = Labeller(self._scheme, self.decoder)
+        labeller = Labeller(self._scheme, self.decoder, self.threshold)
         units: list[list[Unit]] = [[] for _ in docs]
         relations: list[list[Relation]] = [[] for _ in docs]
         row = 0
@@ -130,14 +138,29 @@ class ArgumentLinker(GraphPipe):
     def _prepare_update(
         self, docs: list[Doc], golds: list[ArgumentGraph | None]
     ) -> tuple[Batch, Callable[[LinkerScores], Tensor]]:
-        graphs = [ArgumentGraph("") if gold is None else gold for gold in golds]
+        graphs = list(map(self._learnable, docs, golds))
         inputs, windows = self._inputs(docs, graphs)
 
         def get_loss(scores: LinkerScores) -> Tensor:
-            rows = [row for w in windows for row in self._gold_rows(w.units, graphs[w.doc])]
-            return scores.loss(torch.tensor(rows, device=scores.types.device))
+            rows: list[list[int]] = []
+            links: list[list[int]] = []
+            for window in windows:
+                self._add_gold(window.units, graphs[window.doc], rows, links)
+            gold, linked = (
+                torch.tensor(table, dtype=torch.long, device=scores.types.device).reshape(-1, 3)
+                for table in (rows, links)
+            )
+            return scores.loss(gold, linked, several=self.decoder == GRAPH)
 
         return Batch(docs, inputs), get_loss
+
+    def _learnable(self, doc: Doc, gold: ArgumentGraph | None) -> ArgumentGraph:
+        """Without the units that no tagger can find: those that overlap, or hold no word."""
+        if gold is None:
+            return ArgumentGraph("")
+        kept = numbered_runs(gold, get_layout(doc).locate)
+        links = [r for r in gold.relations if r.source.id in kept and r.target.id in kept]
+        return ArgumentGraph(gold.text, (gold.units[unit] for unit in kept), links)
 
     def _inputs(
         self, docs: Sequence[Doc], graphs: Sequence[ArgumentGraph]
@@ -172,18 +195,20 @@ class ArgumentLinker(GraphPipe):
             raise ArgmineError(f"the unit at {unit.start}-{unit.end} holds no word to link")
         return start, end
 
-    def _gold_rows(self, units: list[Unit], gold: ArgumentGraph) -> list[list[int]]:
-        """Each unit's type, stance, target and relation, as `LinkerScores.loss` takes them."""
-        scheme = self._scheme
+    def _add_gold(
+        self, units: list[Unit], gold: ArgumentGraph, rows: list[list[int]], links: list[list[int]]
+    ) -> None:
+        """Add a window's units and links, as `LinkerScores.loss` takes them."""
+        scheme, first = self._scheme, len(rows)
         types, stances, labels = scheme.unit_labels, scheme.stance_labels, scheme.relation_labels
-        rows = [
-            [self._index(types, unit.label), self._index(stances, unit.stance or ""), i, UNKNOWN]
+        rows += [
+            [self._index(types, unit.label), self._index(stances, unit.stance or ""), i]
             for i, unit in enumerate(units)
         ]
         for relation in gold.relations:
             source, target = relation.source.id - units[0].id, relation.target.id - units[0].id
             if 0 <= source < len(units):
-                in_reach = 0 <= target < len(units)
-                label = self._index(labels, relation.label)
-                rows[source][2:] = [target, label] if in_reach else [UNKNOWN, UNKNOWN]
-        return rows
+                if in_reach := 0 <= target < len(units):
+                    links.append([first + source, target, self._index(labels, relation.label)])
+                if self.decoder != GRAPH:
+                    rows[first + source][2] = target if in_reach else UNKNOWN

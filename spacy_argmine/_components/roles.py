@@ -9,9 +9,11 @@ from spacy.util import logger
 from .._annotations.layout import Gap, Layout, get_layout
 from .._decoding.tags import TagSet
 from .._graph.graph import ArgumentGraph
-from .._graph.runs import Role, Run
+from .._graph.runs import Role, Run, numbered_runs
 from .._text.windows import cut
 from .base import GraphPipe
+
+_LISTED = 20
 
 
 class RolePipe(GraphPipe):
@@ -44,15 +46,22 @@ class RolePipe(GraphPipe):
         self, data: Sequence[tuple[Doc, ArgumentGraph]], given: list[list[Any]] | None
     ) -> None:
         roles = {Role(*role) for role in given or ()}
-        left_out, across = 0, False
+        left_out: list[str] = []
+        across = False
         for doc, gold in data:
             layout = get_layout(doc)
             runs = self._runs(layout, gold)
-            left_out += len(gold.units) - len(runs)
+            kept = numbered_runs(gold, layout.locate)
+            left_out += [gold._place_of(unit) for unit in gold.units if unit.id not in kept]
             roles.update(map(self._role, runs))
             across |= any(Gap.PARAGRAPH in layout.gaps[run.start + 1 : run.end] for run in runs)
         if left_out:
-            logger.warning(f"{self.name} leaves out {left_out} units that overlap an earlier one")
+            logger.warning(
+                f"{self.name} leaves out {len(left_out)} units that overlap an earlier one or hold "
+                f"no word: {'; '.join(left_out[:_LISTED])}"
+                + " and more, which argmine check lists"
+                * (len(left_out) > _LISTED)
+            )
         ordered = [list(role) for role in sorted(roles, key=repr)]
         self.cfg.update(roles=ordered, across_paragraphs=across)
         self._require_labels()

@@ -12,14 +12,19 @@ from .ilp import solve_structure
 from .structure import Floats, Structure, best_structure
 from .trees import ROOT
 
-DECODERS: dict[str, Callable[..., Structure]] = {"tree": best_structure, "ilp": solve_structure}
+_FOREST_DECODERS: dict[str, Callable[..., Structure]] = {
+    "tree": best_structure,
+    "ilp": solve_structure,
+}
+GRAPH = "graph"
+DECODERS = (*_FOREST_DECODERS, GRAPH)
 
 
 class Labeller:
     """Decodes within one scheme. Scores are indexed by the scheme's sorted labels."""
 
-    def __init__(self, scheme: Scheme, decoder: str = "tree") -> None:
-        self._solve = DECODERS[decoder]
+    def __init__(self, scheme: Scheme, decoder: str = "tree", threshold: float = 0.5) -> None:
+        self._decoder, self._threshold = decoder, threshold
         self._types = types = scheme.unit_labels
         self._stances = scheme.stance_labels
         self._relations = scheme.relation_labels
@@ -42,20 +47,24 @@ class Labeller:
         """
         arcs = arcs[:, : len(units)]
         open_types = np.where([self._options(unit) for unit in units], types, -np.inf)
-        found = self._solve(open_types, arcs, self._can_root, self._can_link)
-        typed = [
-            self._type(unit, label, types[i], stances[i])
-            for i, (unit, label) in enumerate(zip(units, found.labels, strict=True))
-        ]
+        if self._decoder == GRAPH:
+            # Each link is weighed on its own against its source having none.
+            arcs = -np.logaddexp(0, np.diagonal(arcs)[:, None] - arcs)
+            labels = open_types.argmax(axis=1).tolist()
+            is_link = self._can_link[np.ix_(labels, labels)] & (np.exp(arcs) > self._threshold)
+            np.fill_diagonal(is_link, False)
+            links = np.argwhere(is_link).tolist()
+        else:
+            solve = _FOREST_DECODERS[self._decoder]
+            labels, heads, _ = solve(open_types, arcs, self._can_root, self._can_link)
+            links = [(source, target) for source, target in enumerate(heads) if target != ROOT]
+        typed = list(map(self._type, units, labels, types, stances))
         linked = []
-        for source, target in enumerate(found.heads):
-            if target != ROOT:
-                allowed = self._can_relate[found.labels[source], found.labels[target]]
-                label = np.where(allowed, relations[source, target], -np.inf).argmax()
-                score = predicted_score(
-                    np.exp(arcs[source, target] + relations[source, target, label])
-                )
-                linked.append(Relation(typed[source], typed[target], self._relations[label], score))
+        for source, target in links:
+            allowed = self._can_relate[labels[source], labels[target]]
+            label = np.where(allowed, relations[source, target], -np.inf).argmax()
+            score = predicted_score(np.exp(arcs[source, target] + relations[source, target, label]))
+            linked.append(Relation(typed[source], typed[target], self._relations[label], score))
         return typed, linked
 
     def _options(self, unit: Unit) -> list[bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 
@@ -39,3 +40,27 @@ class Adapters(nn.Module):
         transformer.requires_grad_(False)
         for name, layer in zip(self.names, self.layers, strict=True):
             transformer.get_submodule(name).register_forward_hook(layer.add_to)
+
+
+class Adaptable(nn.Module):
+    """Holds a transformer to fine-tune, or else adapters for one that is no part of its weights."""
+
+    def __init__(self, adapted: Mapping[str, Sequence[int]], rank: int) -> None:
+        super().__init__()
+        self.adapters = Adapters(adapted, rank)
+        # A list hides the transformer from `state_dict` and from the optimiser.
+        self._borrowed: list[Any] = []
+
+    @property
+    def is_complete(self) -> bool:
+        return hasattr(self, "transformer") or bool(self._borrowed)
+
+    def borrow(self, transformer: Any) -> None:
+        self.adapters.attach(transformer)
+        self._borrowed = [transformer]
+
+    def transformer_on(self, device: torch.device) -> Any:
+        transformer = self._borrowed[0] if self._borrowed else self.transformer
+        if transformer.training != self.training or transformer.device != device:
+            transformer.to(device).train(self.training)
+        return transformer

@@ -8,13 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from .._text.windows import batch_by_length
-from .adapters import Adapters
+from .adapters import Adaptable
+from .layers import padded_sizes
 from .states import hidden_states, watch_layers
 
 #: Wordpieces in one pass through the transformer, and how many of them may be padding.
 _BATCH_PIECES, _BATCH_PADDING = 1024, 96
-#: In bfloat16 a CPU compiles kernels for each new shape, so lengths are rounded up to few shapes.
-_LENGTH_STEP = 8
 
 
 class CrossEncoderInputs(NamedTuple):
@@ -33,7 +32,7 @@ def remove_output(classifier: nn.Module) -> nn.Linear:
     return layer
 
 
-class CrossEncoder(nn.Module):
+class CrossEncoder(Adaptable):
     """With an `adapter_rank`, the transformer is frozen and is no part of the stored weights."""
 
     def __init__(
@@ -47,14 +46,11 @@ class CrossEncoder(nn.Module):
         states_width: int = 0,
         transformer: Any = None,
     ) -> None:
-        super().__init__()
+        super().__init__(adapted, adapter_rank)
         self.output = nn.Linear(width, labels)
         self.from_states = nn.Linear(states_width, labels, bias=False) if states_width else None
         if self.from_states is not None:
             nn.init.zeros_(self.from_states.weight)
-        self.adapters = Adapters(adapted, adapter_rank)
-        # A list hides the transformer from `state_dict` and from the optimiser.
-        self._borrowed: list[Any] = []
         if not adapter_rank:
             self.transformer = _empty_classifier(config) if transformer is None else transformer
             self.transformer.get_input_embeddings().requires_grad_(False)
@@ -63,25 +59,17 @@ class CrossEncoder(nn.Module):
         elif transformer is not None:
             self.borrow(transformer)
 
-    @property
-    def is_complete(self) -> bool:
-        return hasattr(self, "transformer") or bool(self._borrowed)
-
     def borrow(self, transformer: Any) -> None:
-        self.adapters.attach(transformer)
+        super().borrow(transformer)
         if self.from_states is not None:
             watch_layers(transformer)
-        self._borrowed = [transformer]
 
     def forward(self, inputs: CrossEncoderInputs) -> Tensor:
         """(pairs, labels): for each label, the highest logit among the pair's windows."""
         device = inputs.pieces.device
-        transformer = self._borrowed[0] if self._borrowed else self.transformer
-        if transformer.training != self.training or transformer.device != device:
-            transformer.to(device).train(self.training)
+        transformer = self.transformer_on(device)
         sizes = inputs.lengths.tolist()
-        step = _LENGTH_STEP if torch.is_autocast_enabled(device.type) else 1
-        padded = [-(-size // step) * step for size in sizes]
+        padded = padded_sizes(sizes, device)
         windows = torch.arange(len(inputs.pieces), device=device).split(sizes)
         logits, order = [], []
         for batch in batch_by_length(padded, _BATCH_PIECES, _BATCH_PADDING):

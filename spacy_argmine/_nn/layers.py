@@ -34,6 +34,12 @@ def length_mask(lengths: Tensor) -> Tensor:
     return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
 
 
+def padded_sizes(sizes: Sequence[int], device: torch.device) -> list[int]:
+    """In bfloat16 a CPU compiles kernels for each new shape, so lengths are rounded up to few."""
+    step = 8 if torch.is_autocast_enabled(device.type) else 1
+    return [-(-size // step) * step for size in sizes]
+
+
 class FeatureEmbedding(nn.Module):
     """Sums an embedding for each column of integer features, (..., columns) to (..., width)."""
 

@@ -28,15 +28,28 @@ class LinkerScores(NamedTuple):
     arcs: Tensor  # (units, targets): a unit that targets itself has no target
     relations: Tensor  # (units, targets, relation labels)
 
-    def loss(self, gold: Tensor) -> Tensor:
-        """The summed cross-entropy of `gold` (units, 4): type, stance, target and relation."""
-        rows = torch.arange(len(gold), device=gold.device)
-        of_gold_arc = self.relations[rows, gold[:, 2].clamp(min=0)]
-        losses = [
-            nn.functional.nll_loss(scores, column, reduction="sum", ignore_index=UNKNOWN)
-            for scores, column in zip((*self[:3], of_gold_arc), gold.unbind(1), strict=True)
-        ]
-        return torch.stack(losses).sum()
+    def loss(self, gold: Tensor, links: Tensor, *, several: bool) -> Tensor:
+        """The summed cross-entropy of `gold` (units, 3) and `links` (links, 3).
+
+        A unit has a type, a stance and one target. A link has a source, a target and a label. With
+        `several`, each pair is weighed on its own against the diagonal, and the third column of
+        `gold` is where that is: the unit's own number.
+        """
+        source, target, label = links.unbind(1)
+        loss = _summed(self.types, gold[:, 0]) + _summed(self.stances, gold[:, 1])
+        loss = loss + _summed(self.relations[source, target], label)
+        if not several:
+            return loss + _summed(self.arcs, gold[:, 2])
+        is_pair = self.arcs.isfinite().scatter(1, gold[:, 2:], False)
+        logits = (self.arcs - self.arcs.gather(1, gold[:, 2:]))[is_pair]
+        wanted = torch.zeros_like(self.arcs)
+        wanted[source, target] = 1
+        each = nn.functional.binary_cross_entropy_with_logits
+        return loss + each(logits, wanted[is_pair], reduction="sum")
+
+
+def _summed(scores: Tensor, gold: Tensor) -> Tensor:
+    return nn.functional.nll_loss(scores, gold, reduction="sum", ignore_index=UNKNOWN)
 
 
 class Linker(nn.Module):

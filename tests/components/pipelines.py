@@ -12,7 +12,7 @@ CNN = {
     "maxout_pieces": 2,
     "subword_features": True,
 }
-ENCODERS = ["embedded", "tok2vec", "paragraphs", "transformer"]
+ENCODERS = ["embedded", "tok2vec", "paragraphs", "adapters", "transformer"]
 
 
 def build(encoder, bert=None, *, linker=True, max_pieces=256):
@@ -22,8 +22,9 @@ def build(encoder, bert=None, *, linker=True, max_pieces=256):
         tok2vec = CNN
     elif encoder == "tok2vec":
         nlp.add_pipe("tok2vec", "encoder", config={"model": CNN})
-    elif encoder == "paragraphs":
+    elif encoder in ("paragraphs", "adapters"):
         model = {"@architectures": "spacy-argmine.ParagraphEncoder.v1", "name": bert}
+        model["adapter_rank"] = 4 * (encoder == "adapters")
         nlp.add_pipe("tok2vec", "encoder", config={"model": {**model, "max_pieces": max_pieces}})
     else:
         model = {"name": bert, "get_spans": {"@misc": "spacy-argmine.BoundedSpans.v1"}}

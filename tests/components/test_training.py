@@ -10,7 +10,7 @@ from spacy_argmine import ArgmineError, ArgumentGraph, Unit
 from spacy_argmine._annotations.docs import annotated_doc
 from spacy_argmine._architectures.bridge import get_shim
 
-from ..helpers import CORPUS, TRAMS, examples, graph, shape, train
+from ..helpers import CORPUS, RICH, TRAMS, examples, graph, shape, train
 from .pipelines import ENCODERS, build
 
 TEXTS = [gold.text for gold in CORPUS]
@@ -73,6 +73,16 @@ def test_a_disabled_encoder_is_an_error(encoder, tiny_bert):
     nlp = train(build(encoder, tiny_bert), steps=0)
     with pytest.raises(ArgmineError, match="encoder is disabled"):
         nlp(TEXTS[0], disable=["encoder"])
+
+
+def test_the_graph_decoder_learns_several_targets_or_none(caplog):
+    nlp = build("tok2vec")
+    nlp.get_pipe("argument_linker").decoder = "graph"
+    train(nlp, [RICH, TRAMS], steps=80)
+    assert "document deep/rich: the unit at 24-29" in caplog.text
+    found = nlp(RICH.text)._.arguments
+    assert shape(found)[1] == [(1, 0, "reason"), (1, 2, "evidence"), (2, 0, "reason")]
+    assert shape(nlp(TRAMS.text)._.arguments) == shape(TRAMS)
 
 
 def test_a_corpus_without_graphs_is_an_error():
