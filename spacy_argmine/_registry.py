@@ -24,6 +24,7 @@ from ._training import (
     optimizer,
     pair_batcher,
     pair_reader,
+    transfer,
 )
 
 storage.install_extensions()

@@ -9,6 +9,8 @@ import typer
 
 from .. import __version__
 from .._errors import ArgmineError
+from .agree import agree
+from .check import check
 from .classify import classify
 from .common import notify
 from .convert import convert
@@ -18,6 +20,7 @@ from .rank import rank
 from .score import score
 from .split import split
 from .sweep import sweep
+from .train import train
 from .vote import vote
 
 app = typer.Typer(
@@ -27,7 +30,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (mine, rank, classify, convert, split, evaluate, score, vote, sweep):
+for command in (
+    mine,
+    rank,
+    classify,
+    convert,
+    check,
+    agree,
+    train,
+    split,
+    evaluate,
+    score,
+    vote,
+    sweep,
+):
     app.command()(command)
 
 

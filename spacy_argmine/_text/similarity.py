@@ -1,4 +1,4 @@
-"""Telling whether two sentences say the same thing in nearly the same words."""
+"""Telling whether two texts say the same thing in nearly the same words."""
 
 import re
 
@@ -17,3 +17,8 @@ def are_near_duplicates(a: frozenset[str], b: frozenset[str]) -> bool:
     """By Jaccard overlap, unless a negation is what sets the two apart."""
     shared = len(a & b)
     return shared >= _MIN_OVERLAP * (len(a) + len(b) - shared) and not (a ^ b) & _NEGATIONS
+
+
+def text_key(text: str) -> str:
+    """Equal for two copies of a text that differ only in whitespace or a byte-order mark."""
+    return " ".join(text.replace("\ufeff", " ").split())

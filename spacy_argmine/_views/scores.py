@@ -31,13 +31,13 @@ def render_scores(scores: Mapping[str, Any]) -> str:
     tables = [heading + _labels(scores)]
     if intervals := scores.get("intervals"):
         rows = [[_TITLES[key], *map(_percent, ends)] for key, ends in intervals.items()]
-        tables.append(_table([["95% interval", "from", "to"], *rows], 8))
+        tables.append(table([["95% interval", "from", "to"], *rows], 8))
     if tests := scores.get("wilcoxon"):
         rows = [
             [_TITLES[key], str(test["better"]), str(test["worse"]), f"{test['p']:.2g}"]
             for key, test in tests.items()
         ]
-        tables.append(_table([["Wilcoxon, by document", "better", "worse", "p"], *rows], 9))
+        tables.append(table([["Wilcoxon, by document", "better", "worse", "p"], *rows], 9))
     return "\n".join(tables)
 
 
@@ -46,7 +46,7 @@ def _runs(scores: Mapping[str, Any]) -> str:
         [title, _percent(scores[key]), _percent(scores["deviation"][key])]
         for key, title in _TITLES.items()
     ]
-    return _table([[f"{len(scores['runs'])} runs", "mean", "s.d."], *rows], 8)
+    return table([[f"{len(scores['runs'])} runs", "mean", "s.d."], *rows], 8)
 
 
 def _labels(scores: Mapping[str, Any]) -> str:
@@ -60,7 +60,7 @@ def _labels(scores: Mapping[str, Any]) -> str:
     rows.append(["Global F1", "", "", _percent(scores["f1_100"]), _percent(scores["f1_50"]), ""])
     for key in ("token_accuracy", "bio_macro_f1"):
         rows.append([_TITLES[key], "", "", _percent(scores[key])])
-    return _table(rows, 8)
+    return table(rows, 8)
 
 
 def _row(title: str, exact: Mapping[str, Any], partial: float) -> list[str]:
@@ -79,9 +79,9 @@ def render_pair_scores(scores: Mapping[str, Any]) -> str:
         figures = [pooled.get(key) for key in ("accuracy", "avgp", "auc")]
         figures += [label["map"], macro.get("auc"), label["mrr"], macro.get("p@10")]
         counts = str(label["pairs"]), str(label["positives"])
-        rows.append([printable(name), *counts, *map(_share, figures)])
-    heading = f"{scores['pairs']} pair(s), accuracy {_share(scores['pair_accuracy'])}"
-    return f"{heading}; the last four columns are means over topics\n{_table(rows, 9)}"
+        rows.append([printable(name), *counts, *map(share, figures)])
+    heading = f"{scores['pairs']} pair(s), accuracy {share(scores['pair_accuracy'])}"
+    return f"{heading}; the last four columns are means over topics\n{table(rows, 9)}"
 
 
 def render_sweep(runs: Mapping[str, Any]) -> str:
@@ -89,15 +89,15 @@ def render_sweep(runs: Mapping[str, Any]) -> str:
     rows = [["", "dev", "AVGP", "AUC", "MAP", "acc."]]
     for name, run in sorted(runs.items(), key=lambda item: -item[1]["dev"]["score"]):
         figures = [run["dev"]["score"], *map(run["test"].get, keys)]
-        rows.append([printable(name), *map(_share, figures)])
-    return f"Best on dev first; the other columns are on test\n{_table(rows, 8)}"
+        rows.append([printable(name), *map(share, figures)])
+    return f"Best on dev first; the other columns are on test\n{table(rows, 8)}"
 
 
-def _share(value: float | None) -> str:
+def share(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
 
 
-def _table(rows: list[list[str]], cell_width: int) -> str:
+def table(rows: list[list[str]], cell_width: int) -> str:
     width = max(len(row[0]) for row in rows)
     lines = (row[0].ljust(width) + "".join(c.rjust(cell_width) for c in row[1:]) for row in rows)
     return "".join(f"{line.rstrip()}\n" for line in lines)

@@ -1,0 +1,63 @@
+"""A folder in which one pipeline is trained and scored."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.util import load_config_from_str, load_model_from_config
+from thinc.api import Config
+
+from ._errors import ArgmineError
+from ._formats.corpus import read_corpus, write_corpus
+from ._inference import predict_and_compare
+from ._loading import load
+from ._metrics.graphs import score_graphs
+from ._metrics.statistics import SUMMARY
+from ._training import resumable
+from ._training.export import compact, staged
+from ._training.partitions import Parts
+from ._training.recipe import Recipe, make_config
+
+CONFIG, PIPELINE = "config.cfg", "pipeline"
+
+
+def prepare(
+    parts: Parts, recipe: Recipe, settings: Mapping[str, Any], at: Path, name: Path
+) -> None:
+    """Write the corpus and the config to the folder `at`, which will be called `name`."""
+    if not any(graph.units for graph in parts["train"]):
+        raise ArgmineError("the training documents hold no units")
+    config = make_config(recipe, parts["train"], name / "corpus")
+    config = _checked(config.to_str(interpolate=False), settings)
+    for part, graphs in parts.items():
+        write_corpus(graphs, at / "corpus" / f"{part}.spacy", "docbin", recipe.lang)
+    config.to_disk(at / CONFIG, interpolate=False)
+
+
+def _checked(text: str, settings: Mapping[str, Any]) -> Config:
+    """With every default filled in."""
+    try:
+        config = load_config_from_str(text, dict(settings))
+        return load_model_from_config(config, auto_fill=True).config
+    except Exception as error:  # confection, pydantic and our own builders all raise here
+        raise ArgmineError(f"the config cannot be used: {error}") from None
+
+
+def run(folder: Path, gpu_id: int, details: Mapping[str, Any]) -> dict[str, Any]:
+    """Train, or go on training; store the best checkpoint as int8; give its scores on test."""
+    paths = {f"paths.{part}": str(folder / "corpus" / f"{part}.spacy") for part in ("train", "dev")}
+    resumable.train(_checked((folder / CONFIG).read_text(encoding="utf-8"), paths), folder, gpu_id)
+    nlp = compact(load(folder / resumable.BEST), details)
+    with staged(folder / PIPELINE) as new:
+        # Saved before it reads any test text, whose words would enter its string store.
+        nlp.to_disk(new)
+        stored, golds = load(new), list(read_corpus(folder / "corpus" / "test.spacy"))
+        comparisons = list(predict_and_compare(stored, golds))
+        scores = score_graphs(comparisons)
+        performance = {key: round(scores[key], 4) for key in SUMMARY}
+        srsly.write_json(new / "meta.json", {**nlp.meta, "performance": performance})
+    for gold, predicted, _ in comparisons:
+        predicted.id = gold.id
+    write_corpus((c.predicted for c in comparisons), folder / "test.jsonl", "jsonl", nlp.lang or "")
+    return scores

@@ -1,0 +1,136 @@
+import json
+import shutil
+
+import pytest
+import spacy
+import torch
+from spacy.util import load_config
+
+import spacy_argmine
+from spacy_argmine import ArgumentGraph
+from spacy_argmine._architectures.bridge import get_shim
+from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._training import resumable
+
+from ..helpers import RICH, graph
+
+LABELS = {"C": "These", "P": "Grund"}
+NOUNS = [
+    "Bienen",
+    "Hummeln",
+    "Falter",
+    "Igel",
+    "Amseln",
+    "Spatzen",
+    "Meisen",
+    "Hasen",
+    "Rehe",
+    "Eulen",
+]
+GERMAN = [
+    graph(f"Ja, [C lasst Klee stehen], denn [P+0 {noun} brauchen ihn].", noun, LABELS)
+    for noun in NOUNS
+]
+
+
+@pytest.fixture
+def train(argmine, tmp_path, tiny_bert):
+    def run(graphs, *options, encoder=tiny_bert):
+        shutil.rmtree(tmp_path / "brat", ignore_errors=True)
+        write_corpus(graphs, tmp_path / "brat", "brat", "de")
+        options += ("--encoder", encoder) if encoder else ()
+        return argmine("train", tmp_path / "brat", "-o", tmp_path / "run", "--lang", "de", *options)
+
+    return run
+
+
+def progress(folder):
+    return json.loads((folder / "meta.json").read_text())["training_progress"]
+
+
+def test_from_brat_to_a_scored_pipeline(train, tmp_path):
+    assert train(GERMAN, "--epochs", 8)[0] == 0
+    scores = json.loads((tmp_path / "run/scores.json").read_text())
+    assert (scores["c_f1_100"], scores["r_f1_100"], scores["rule"]) == (1, 1, "stored")
+    nlp = spacy.load(tmp_path / "run/pipeline")
+    assert (nlp.lang, nlp.meta["performance"]["r_f1_100"]) == ("de", 1)
+    assert not any(noun in nlp.vocab.strings for noun in NOUNS)
+    parts = [
+        read_corpus(tmp_path / f"run/corpus/{name}.spacy") for name in ("train", "dev", "test")
+    ]
+    assert sorted(graph.id for part in parts for graph in part) == sorted(NOUNS)
+    status, _, [error] = train(GERMAN)
+    assert (status, "add --resume" in error) == (1, True)
+
+
+def test_an_interrupted_run_keeps_its_best_model_and_goes_on(train, tmp_path, monkeypatch):
+    save, steps = resumable._save, []
+
+    def save_or_stop(nlp, folder, info):
+        steps.append(info["step"])
+        if steps == [0, 8, 16]:
+            raise KeyboardInterrupt
+        save(nlp, folder, info)
+
+    monkeypatch.setattr(resumable, "_save", save_or_stop)
+    assert train(GERMAN, "--epochs", 3)[0] != 0
+    assert spacy.load(tmp_path / "run/model-best").get_pipe("argument_linker").labels
+    assert train(GERMAN, "--resume")[0] == train(GERMAN, "--resume")[0] == 0
+    assert steps == [0, 8, 16, 8, 16, 24]
+    best, last = (progress(tmp_path / f"run/model-{name}") for name in ("best", "last"))
+    assert (last["step"], best["score"] >= last["score"]) == (24, True)
+
+
+def test_cross_validation_tests_each_document_once(train, tmp_path):
+    assert train(GERMAN, "--folds", 2, "--epochs", 1)[0] == 0
+    tested = [g.id for path in tmp_path.glob("run/fold-*/test.jsonl") for g in read_corpus(path)]
+    scores = json.loads((tmp_path / "run/scores.json").read_text())
+    assert (sorted(tested), scores["documents"], len(scores["runs"])) == (sorted(NOUNS), 10, 2)
+
+
+def test_the_corpus_chooses_the_pipes_and_the_decoder(train, tmp_path):
+    def components(graphs):
+        shutil.rmtree(tmp_path / "run", ignore_errors=True)
+        assert train(graphs, "--prepare-only")[0] == 0
+        return load_config(tmp_path / "run/config.cfg")["components"]
+
+    assert components(GERMAN)["argument_linker"]["decoder"] == "tree"
+    copies = [ArgumentGraph(RICH.text + "!" * n, RICH.units, RICH.relations) for n in range(5)]
+    assert components(copies)["argument_linker"]["decoder"] == "graph"
+    assert "argument_linker" not in components([ArgumentGraph(g.text, g.units) for g in GERMAN])
+    assert train(GERMAN, "--resume")[0] == 0
+
+
+def test_annotation_conf_adds_labels_and_links(train, tmp_path):
+    conf = tmp_path / "annotation.conf"
+    conf.write_text("[entities]\nThese\nGrund\nZitat\n[relations]\nbelegt Arg1:Zitat, Arg2:Grund")
+    assert train(GERMAN, "--scheme", conf, "--epochs", 1)[0] == 0
+    links = spacy.load(tmp_path / "run/pipeline").get_pipe("argument_linker").label_data["links"]
+    assert links == [["Grund", "supports", "These"], ["Zitat", "belegt", "Grund"]]
+
+
+def test_a_bundled_model_learns_new_labels_from_its_own_weights(train, tmp_path, essays):
+    frozen = ["--set", "training.optimizer.learn_rate.initial_rate=0", "--epochs", 1]
+    assert train(GERMAN[:3], "--start-from", "essays", *frozen, encoder=None)[0] == 0
+    nlp = spacy_argmine.load(tmp_path / "run/model-best")
+    assert nlp.get_pipe("argument_linker").labels == ("Grund", "These")
+    for pipe in ("argument_encoder", "argument_tagger", "argument_linker"):
+        new, old = (
+            list(get_shim(n.get_pipe(pipe).model).module.parameters()) for n in (nlp, essays)
+        )
+        assert torch.equal(max(new, key=torch.numel), max(old, key=torch.numel))
+
+
+@pytest.mark.parametrize(
+    ("graphs", "options", "message"),
+    [
+        (GERMAN[:2], [], "2 different text(s) cannot fill train, dev, test"),
+        ([ArgumentGraph(g.text) for g in GERMAN], [], "hold no units"),
+        (GERMAN, ["--decoder", "forest"], "decoder cannot be 'forest'"),
+        (GERMAN, ["--set", "training.nothing.here=1"], "the config cannot be used"),
+    ],
+)
+def test_a_mistake_gives_a_message_and_no_folder(graphs, options, message, train, tmp_path):
+    status, _, errors = train(graphs, *options)
+    assert (status, message in errors[-1]) == (1, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["brat"]
