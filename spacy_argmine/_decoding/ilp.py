@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._errors import ArgmineError
-from .structure import Bools, Floats, Structure, label_scores
+from .structure import Bools, Floats, Structure, best_structure, label_scores
 from .trees import ROOT, find_cycles
+
+#: Variables, summed over all solves. Flat scores, such as an untrained model's, would otherwise
+#: turn up new cycles for hours.
+_BUDGET = 4000
 
 
 def solve_structure(types: Floats, arcs: Floats, can_root: Bools, can_link: Bools) -> Structure:
-    """As `best_structure`, but always exact.
+    """As `best_structure`, which takes over once `_BUDGET` is spent.
 
     There is a binary variable for each unit, target and label of the unit. The constraints are
     those of Stab and Gurevych (2017): a unit has one label and at most one target, the two labels
@@ -39,18 +42,19 @@ def solve_structure(types: Floats, arcs: Floats, can_root: Bools, can_link: Bool
         within = is_link & np.isin(source, cycle) & np.isin(target, cycle)
         return LinearConstraint(within.astype(float), ub=len(cycle) - 1)
 
-    while True:
+    for _ in range(max(_BUDGET // len(gains), 1)):
         result = milp(
             -gains,
             integrality=1,
             bounds=Bounds(0, 1),
             constraints=constraints,
-            options={"mip_rel_gap": 0},
+            options={"mip_rel_gap": 0, "node_limit": 100, "presolve": False},
         )
         if not result.success:
-            raise ArgmineError(f"the ILP solver failed: {result.message}")
+            break
         chosen = result.x > 0.5
         heads = np.where(is_link, target, ROOT)[chosen].tolist()
         if not (cycles := find_cycles(heads)):
             return Structure(label[chosen].tolist(), heads, float(gains[chosen].sum()))
         constraints += map(forbid, cycles)
+    return best_structure(types, arcs, can_root, can_link)

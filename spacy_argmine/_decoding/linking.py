@@ -57,7 +57,7 @@ class Labeller:
         else:
             solve = _FOREST_DECODERS[self._decoder]
             labels, heads, _ = solve(open_types, arcs, self._can_root, self._can_link)
-            links = [(source, target) for source, target in enumerate(heads) if target != ROOT]
+            links = [[source, target] for source, target in enumerate(heads) if target != ROOT]
         typed = list(map(self._type, units, labels, types, stances))
         linked = []
         for source, target in links:

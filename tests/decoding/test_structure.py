@@ -2,10 +2,16 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 
+from spacy_argmine import Unit
 from spacy_argmine._decoding.ilp import solve_structure
+from spacy_argmine._decoding.linking import Labeller
 from spacy_argmine._decoding.structure import best_structure
 from spacy_argmine._decoding.trees import ROOT, best_forest
+from spacy_argmine._graph.scheme import Scheme
+
+from ..helpers import TRAMS
 
 
 def is_forest(heads):
@@ -45,7 +51,8 @@ def test_best_forest_against_enumeration():
 
 
 @pytest.mark.parametrize("decode", [best_structure, solve_structure])
-def test_best_structure_against_enumeration_in_random_schemes(decode):
+def test_best_structure_against_enumeration_in_random_schemes(decode, monkeypatch):
+    monkeypatch.delattr("spacy_argmine._decoding.ilp.best_structure")  # the ILP gets no help
     rng = np.random.default_rng(0)
     for size in rng.integers(1, 5, 80):
         types, arcs = rng.normal(size=(size, 3)), rng.normal(size=(size, size))
@@ -66,6 +73,13 @@ ESSAY_ROOTS = np.array([True, True, False])
 ESSAY_LINKS = np.array([[False] * 3, [False] * 3, [False, True, True]])
 
 
+def test_the_ilp_ends_on_scores_that_favour_every_cycle():
+    types, arcs = np.tile([-3.0, -3, 0], (30, 1)), -np.eye(30)
+    labels, heads, _ = solve_structure(types, arcs, ESSAY_ROOTS, ESSAY_LINKS)
+    assert is_forest(heads)
+    assert is_allowed(labels, heads, ESSAY_ROOTS, ESSAY_LINKS)
+
+
 def test_a_spent_budget_still_gives_a_valid_structure():
     rng = np.random.default_rng(0)
     types, arcs = rng.normal(size=(40, 3)), rng.normal(size=(40, 40))
@@ -79,3 +93,19 @@ def test_fixed_labels_that_allow_no_structure_leave_the_unit_unlinked(decode):
     types = np.array([[0, -np.inf, -np.inf], [-np.inf, -np.inf, 0]])
     labels, heads, _ = decode(types, np.zeros((2, 2)), ESSAY_ROOTS, ESSAY_LINKS)
     assert (labels, heads) == ([0, 2], [ROOT, ROOT])
+
+
+def test_the_graph_decoder_takes_every_allowed_link_over_the_threshold():
+    rng, scheme = np.random.default_rng(0), Scheme.observe([TRAMS])
+    for size in rng.integers(1, 6, 50):
+        units = [Unit(i, i + 1, score=0.5) for i in range(size)]
+        shapes = (size, 3), (size, 3), (size, size), (size, size, 2)
+        scores = [log_softmax(rng.normal(size=shape), axis=-1) for shape in shapes]
+        typed, links = Labeller(scheme, "graph", 0.4).decode(units, *scores)
+        odds = np.exp(scores[2])
+        assert {(r.source.start, r.target.start) for r in links} == {
+            (a, b)
+            for a, b in product(range(size), repeat=2)
+            if (typed[a].label, typed[b].label) == ("Premise", "Claim")
+            and odds[a, b] / (odds[a, b] + odds[a, a]) > 0.4
+        }
