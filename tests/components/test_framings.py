@@ -70,7 +70,7 @@ def test_short_windows_and_unannotated_docs(name):
             section.update({key: 3 for key in ("max_words", "max_units") if key in section})
     nlp = train(spacy.util.load_model_from_config(config, auto_fill=True), steps=8)
     assert np.isfinite(list(nlp.update(examples(nlp), annotates=["syntax"]).values())).all()
-    assert max(len(unit.text.split()) for unit in nlp(ESSAY)._.arguments.units) <= 3
+    assert all(len(unit.text.split()) <= 3 for unit in nlp(ESSAY)._.arguments.units)
     unannotated = [Example(nlp.make_doc(TEXTS[0]), nlp.make_doc(TEXTS[0]))]
     assert not any(nlp.update(unannotated, annotates=["syntax"]).values())
 
