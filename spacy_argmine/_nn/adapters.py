@@ -45,9 +45,10 @@ class Adapters(nn.Module):
 class Adaptable(nn.Module):
     """Holds a transformer to fine-tune, or else adapters for one that is no part of its weights."""
 
-    def __init__(self, adapted: Mapping[str, Sequence[int]], rank: int) -> None:
+    adapters: Adapters
+
+    def __init__(self) -> None:
         super().__init__()
-        self.adapters = Adapters(adapted, rank)
         # A list hides the transformer from `state_dict` and from the optimiser.
         self._borrowed: list[Any] = []
 
@@ -60,7 +61,7 @@ class Adaptable(nn.Module):
         self._borrowed = [transformer]
 
     def transformer_on(self, device: torch.device) -> Any:
-        transformer = self._borrowed[0] if self._borrowed else self.transformer
+        transformer: Any = self._borrowed[0] if self._borrowed else self.transformer
         if transformer.training != self.training or transformer.device != device:
             transformer.to(device).train(self.training)
         return transformer

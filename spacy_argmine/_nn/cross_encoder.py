@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .._text.windows import batch_by_length
-from .adapters import Adaptable
+from .adapters import Adaptable, Adapters
 from .layers import padded_sizes
 from .states import hidden_states, watch_layers
 
@@ -46,11 +46,12 @@ class CrossEncoder(Adaptable):
         states_width: int = 0,
         transformer: Any = None,
     ) -> None:
-        super().__init__(adapted, adapter_rank)
+        super().__init__()
         self.output = nn.Linear(width, labels)
         self.from_states = nn.Linear(states_width, labels, bias=False) if states_width else None
         if self.from_states is not None:
             nn.init.zeros_(self.from_states.weight)
+        self.adapters = Adapters(adapted, adapter_rank)
         if not adapter_rank:
             self.transformer = _empty_classifier(config) if transformer is None else transformer
             self.transformer.get_input_embeddings().requires_grad_(False)

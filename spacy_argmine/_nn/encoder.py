@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from .._text.windows import batch_by_length
-from .adapters import Adaptable
+from .adapters import Adaptable, Adapters
 from .layers import padded_sizes, pool_ranges
 
 #: Wordpieces in one pass through the transformer, and how many of them may be padding.
@@ -36,7 +36,8 @@ class Encoder(Adaptable):
         adapted: Mapping[str, Sequence[int]] | None = None,
         transformer: Any = None,
     ) -> None:
-        super().__init__(adapted or {}, adapter_rank)
+        super().__init__()
+        self.adapters = Adapters(adapted or {}, adapter_rank)
         if not adapter_rank:
             self.transformer = _empty_transformer(config) if transformer is None else transformer
             self.transformer.get_input_embeddings().requires_grad_(not freeze_embeddings)
