@@ -98,8 +98,9 @@ def _values(item: Any, layer: Layer, where: str) -> tuple[str, float, dict[str, 
     label = values.pop(layer.label or "", None) or layer.type.short_name
     values.pop(layer.stance or "", None)
     score = CERTAIN
-    if layer.score and 0 < (values[layer.score] or 0) <= 1:
-        score = round(values.pop(layer.score), 6)
+    given = values.get(layer.score or "")
+    if isinstance(given, int | float) and 0 < given <= 1:
+        score = round(values.pop(str(layer.score)), 6)
     attributes: dict[str, str | bool] = {}
     for name, value in values.items():
         if layer.features[name] in (_STRING, _BOOLEAN, *_NUMBERS):

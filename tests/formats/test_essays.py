@@ -2,9 +2,10 @@ import re
 import zipfile
 
 import pytest
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 from spacy_argmine._formats.corpus import read_corpus
-from spacy_argmine._formats.docbin import read_docs
 
 
 @pytest.mark.parametrize("content", [None, b"<html>Forbidden</html>"])
@@ -25,7 +26,10 @@ def test_the_official_zip_converts_whole(corpora, tmp_path, argmine):
         for name in ("brat-project-final.zip", "train-test-split.csv", "README.txt"):
             archive.write(corpora / "aae2" / name, f"ArgumentAnnotatedEssays-2.0/{name}")
     assert argmine("convert", tmp_path / "essays.zip", tmp_path / "c", "--from", "essays")[0] == 0
-    splits = {s: list(read_docs(tmp_path / "c" / f"{s}.spacy")) for s in ("train", "dev", "test")}
+    splits = {
+        s: list(DocBin().from_disk(tmp_path / "c" / f"{s}.spacy").get_docs(Vocab()))
+        for s in ("train", "dev", "test")
+    }
     ids = {name: {doc._.arguments.id for doc in docs} for name, docs in splits.items()}
     assert [len(names) for names in ids.values()] == [286, 36, 80]
     official = (corpora / "aae2" / "train-test-split.csv").read_text()
