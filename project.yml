@@ -82,11 +82,11 @@ commands:
     outputs: ["training/${vars.config}/model-best"]
 
   - name: export
-    help: "Store the best checkpoint as int8, with its data, licence and scores"
+    help: "Store the best checkpoint as int8, calibrated on dev, with its data, licence and scores"
     script:
       - >-
         python scripts/export_model.py training/${vars.config}/model-best configs/essays.meta.json
-        corpus/essays/test.spacy training/${vars.config}/model-export
+        corpus/essays training/${vars.config}/model-export
     deps: ["training/${vars.config}/model-best", configs/essays.meta.json, corpus/essays/test.spacy]
     outputs: ["training/${vars.config}/model-export"]
     no_skip: true
@@ -100,6 +100,9 @@ commands:
       - >-
         python -m spacy_argmine evaluate training/${vars.config}/model-export corpus/essays/test.spacy
         --output metrics/${vars.config}-test.json --gpu-id ${vars.gpu_id}
+      - >-
+        python scripts/score_feedback.py training/${vars.config}/model-export corpus/essays
+        metrics/${vars.config}-feedback.json
     deps: ["training/${vars.config}/model-export", corpus/essays/dev.spacy, corpus/essays/test.spacy]
     outputs: ["metrics/${vars.config}-dev.json", "metrics/${vars.config}-test.json"]
     no_skip: true
@@ -116,7 +119,7 @@ commands:
     script:
       - >-
         python scripts/export_model.py training/essays/model-best configs/essays.meta.json
-        corpus/essays/test.spacy spacy_argmine/models/essays
+        corpus/essays spacy_argmine/models/essays
     deps: [training/essays/model-best, configs/essays.meta.json, corpus/essays/test.spacy]
     no_skip: true
 

@@ -1,4 +1,4 @@
-"""Store a checkpoint as int8, with metadata and the test scores of the stored weights."""
+"""Store a checkpoint as int8, calibrated, with metadata and the stored weights' test scores."""
 
 from pathlib import Path
 from typing import Any
@@ -7,20 +7,25 @@ import srsly
 import typer
 
 import spacy_argmine
+from spacy_argmine._experiments import calibrate
 from spacy_argmine._formats.corpus import read_corpus
 from spacy_argmine._inference import predict_and_compare
 from spacy_argmine._metrics.graphs import score_graphs
 from spacy_argmine._training.export import compact, megabytes, staged
 
 
-def main(checkpoint: Path, meta: Path, test_corpus: Path, output: Path) -> None:
+def main(checkpoint: Path, meta: Path, corpus: Path, output: Path) -> None:
+    """`corpus` is the folder that holds dev.spacy and test.spacy."""
     details: Any = srsly.read_json(meta)
     nlp = compact(spacy_argmine.load(checkpoint), details)
+    calibrate(nlp, list(read_corpus(corpus / "dev.spacy")))
     with staged(output) as folder:
         # Saved before it reads any test text, whose words would enter its string store.
         nlp.to_disk(folder)
         stored = spacy_argmine.load(folder)
-        scores = score_graphs(list(predict_and_compare(stored, list(read_corpus(test_corpus)))))
+        scores = score_graphs(
+            list(predict_and_compare(stored, list(read_corpus(corpus / "test.spacy"))))
+        )
         performance = {key: round(value, 4) for key, value in scores.items() if "f1_" in key}
         srsly.write_json(folder / "meta.json", {**nlp.meta, "performance": performance})
     print(f"{output}: {megabytes(output):.1f} MB")

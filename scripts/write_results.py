@@ -7,6 +7,8 @@ from typing import Any
 
 import srsly
 
+from spacy_argmine._graph.feedback import DEFAULT_CODES
+
 ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "results.md"
 _BLOCK = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
@@ -133,7 +135,107 @@ def snli() -> Rows:
         yield [name, run["dev"]["pair_accuracy"], run["test"]["pair_accuracy"]]
 
 
-_ALL = [essays, labels, layouts, speed, debate, accuracies, ranking, unrelated]
+_FRAMINGS = {
+    "parser": "Graph-based parser",
+    "transition-parser": "Transition-based parser",
+    "bl": "STag-BL",
+    "blcc": "STag-BLCC, mean of three",
+    "blcc-vote": "STag-BLCC, their vote",
+    "lstm-er": "LSTM-ER",
+    "ilp": "ILP",
+    "transformer": "`essays`",
+}
+_F1S = ("c_f1_100", "c_f1_50", "r_f1_100", "r_f1_50", "f1_100", "f1_50")
+_F1_TITLES = ["C-F1 100%", "C-F1 50%", "R-F1 100%", "R-F1 50%", "F1 100%", "F1 50%"]
+_EGER: Any = srsly.read_yaml(ROOT / "metrics" / "eger-paper.yml")
+
+
+def _framing(name: str, level: str) -> Any:
+    """None for a run that has not been made."""
+    run = f"eger/{name.removesuffix('-vote')}-{level}"
+    if not (ROOT / "metrics" / f"{run}.json").exists():
+        return None
+    return read(run)["vote"] if name.endswith("-vote") else read(run)
+
+
+def _beside(ours: float, theirs: float | None) -> str:
+    return percent(ours) + ("" if theirs is None else f" ({theirs:.1f})")
+
+
+def _framing_rows(titles: dict[str, str], level: str) -> Rows:
+    for name, title in titles.items():
+        if scores := _framing(name, level):
+            ours = map(scores.get, ("token_accuracy", *_F1S))
+            yield [title, *map(_beside, ours, _EGER[level].get(name, [None] * 7))]
+
+
+def paragraph_level() -> Rows:
+    yield ["Paragraphs", "Accuracy", *_F1_TITLES]
+    yield from _framing_rows(_FRAMINGS, "paragraph")
+
+
+def essay_level() -> Rows:
+    yield ["Essays", "Accuracy", *_F1_TITLES]
+    yield from _framing_rows({k: v for k, v in _FRAMINGS.items() if k != "bl"}, "essay")
+
+
+def multi_task() -> Rows:
+    yield ["STag-BL, essays", "Accuracy", *_F1_TITLES]
+    names = (name for name in _EGER["essay"] if name.split("-")[0] == "bl")
+    titles = {
+        n: " : ".join(["Y-3", *(f"{t[0].upper()}-{t[1]}" for t in n.split("-")[1:])]) for n in names
+    }
+    yield from _framing_rows(titles, "essay")
+
+
+def stability() -> Rows:
+    yield ["STag-BLCC, C-F1 100%", "Ours, three seeds", "The paper"]
+    for level, (mean, deviation) in _EGER["stability"].items():
+        if ours := _framing("blcc", level):
+            figures = percent(ours["c_f1_100"]), percent(ours["deviation"]["c_f1_100"])
+            yield [level, " ± ".join(figures), f"{mean:.1f} ± {deviation:.1f}"]
+
+
+def segmentation() -> Rows:
+    names = ("blcc-vote", "lstm-er", "ilp", "transformer")
+    yield ["BIO macro-F1", *map(_FRAMINGS.get, names)]
+    for level, theirs in _EGER["bio"].items():
+        runs = ((_framing(name, level), theirs.get(name)) for name in names)
+        yield [level, *(_beside(ours["bio_macro_f1"], x) if ours else "" for ours, x in runs)]
+
+
+def calibration() -> Rows:
+    yield ["Expected calibration error", "Units", "Relations"]
+    for split in ("test", "dev"):
+        yield [split, *map(read(f"essays-{split}").get, ("units_ece", "relations_ece"))]
+
+
+def feedback() -> Rows:
+    scores = read("essays-feedback")
+    yield ["Finding", "Default", "Dev precision", "Test precision", "Test recall"]
+    for code, test in scores["test"].items():
+        shares = [(scores["dev"][code], "predicted"), (test, "predicted"), (test, "gold")]
+        cells = (_fraction(counts["right"], counts[key]) for counts, key in shares)
+        yield [f"`{code}`", "on" if code in DEFAULT_CODES else "off", *cells]
+
+
+def _fraction(part: int, whole: int) -> str:
+    return f"{part / whole:.2f} ({part} of {whole})" if whole else "none"
+
+
+_ALL = [
+    essays,
+    calibration,
+    feedback,
+    labels,
+    layouts,
+    speed,
+    debate,
+    accuracies,
+    ranking,
+    unrelated,
+]
+_ALL += [paragraph_level, essay_level, multi_task, stability, segmentation]
 _ALL += [architectures, tasks, snli]
 TABLES: dict[str, Callable[[], Rows]] = {table.__name__: table for table in _ALL}
 

@@ -1,23 +1,30 @@
 """A folder in which one pipeline is trained and scored."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import srsly
+from spacy.language import Language
 from spacy.util import load_config_from_str, load_model_from_config
 from thinc.api import Config
 
+from ._components.calibrator import Calibrator
 from ._errors import ArgmineError
 from ._formats.corpus import read_corpus, write_corpus
+from ._graph.graph import ArgumentGraph
 from ._inference import predict_and_compare
 from ._loading import load
+from ._metrics import calibration
 from ._metrics.graphs import score_graphs
 from ._metrics.statistics import SUMMARY
 from ._training import resumable
 from ._training.export import compact, staged
 from ._training.partitions import Parts
 from ._training.recipe import Recipe, make_config
+
+logger = logging.getLogger("spacy_argmine")
 
 CONFIG, PIPELINE = "config.cfg", "pipeline"
 
@@ -49,15 +56,32 @@ def run(folder: Path, gpu_id: int, details: Mapping[str, Any]) -> dict[str, Any]
     paths = {f"paths.{part}": str(folder / "corpus" / f"{part}.spacy") for part in ("train", "dev")}
     resumable.train(_checked((folder / CONFIG).read_text(encoding="utf-8"), paths), folder, gpu_id)
     nlp = compact(load(folder / resumable.BEST), details)
+    calibrate(nlp, list(read_corpus(folder / "corpus" / "dev.spacy")))
     with staged(folder / PIPELINE) as new:
         # Saved before it reads any test text, whose words would enter its string store.
         nlp.to_disk(new)
         stored, golds = load(new), list(read_corpus(folder / "corpus" / "test.spacy"))
         comparisons = list(predict_and_compare(stored, golds))
-        scores = score_graphs(comparisons)
+        scores: dict[str, Any] = score_graphs(comparisons) | calibration.calibration_errors(
+            comparisons
+        )
         performance = {key: round(scores[key], 4) for key in SUMMARY}
         srsly.write_json(new / "meta.json", {**nlp.meta, "performance": performance})
     for gold, predicted, _ in comparisons:
         predicted.id = gold.id
     write_corpus((c.predicted for c in comparisons), folder / "test.jsonl", "jsonl", nlp.lang or "")
     return scores
+
+
+def calibrate(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
+    """Fit the pipeline's calibrator, adding one if it has none."""
+    if any(gold.topic for gold in golds):
+        raise ArgmineError("only graphs can be calibrated, and not the scores of pairs")
+    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Calibrator)]
+    pipe: Any = pipes[0] if pipes else nlp.add_pipe("argument_calibrator")
+    # A copy reads the texts, whose words would otherwise be saved in the string store.
+    copy = load_model_from_config(nlp.config.copy()).from_bytes(nlp.to_bytes())
+    copy.disable_pipe(pipe.name)
+    pipe.weights = calibration.fit(predict_and_compare(copy, golds))
+    if not pipe.weights:
+        logger.warning("too few right and wrong predictions on dev, so scores are not calibrated")

@@ -5,9 +5,10 @@ Every `spacy.blank()` imports it, so it loads no weights and does not import `tr
 
 # ruff: noqa: F401
 from . import _scorers
-from ._annotations import storage, topics
+from ._annotations import feedback, storage, topics
 from ._architectures import bisequence, cross_encoder, encoder, heads, spans, words
 from ._components import (
+    calibrator,
     cleaner,
     extractor,
     linker,
@@ -27,5 +28,6 @@ from ._training import (
     transfer,
 )
 
+feedback.install_extensions()
 storage.install_extensions()
 topics.install_extensions()

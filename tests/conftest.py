@@ -52,3 +52,10 @@ def argmine(capsys):
         return stop.value.code, out, err.splitlines()
 
     return run
+
+
+@pytest.fixture
+def in_scratch(tmp_path, monkeypatch):
+    """An empty current folder but for the project's examples."""
+    (tmp_path / "examples").symlink_to(Path(__file__).parent.parent / "examples")
+    monkeypatch.chdir(tmp_path)

@@ -47,6 +47,17 @@ def get_graph(doc: Doc) -> ArgumentGraph:
     )
 
 
+def require_graph(item: Doc | ArgumentGraph) -> ArgumentGraph:
+    """A Doc that no pipeline has analysed is not taken for one without arguments."""
+    if isinstance(item, ArgumentGraph):
+        return item
+    if not isinstance(item, Doc):
+        raise TypeError(f"expected a Doc or an ArgumentGraph, got {type(item).__name__}")
+    if not has_graph(item):
+        raise ArgmineError("this Doc has no arguments yet: pass it through a pipeline first")
+    return get_graph(item)
+
+
 def set_graph(doc: Doc, value: ArgumentGraph | Mapping[str, Any]) -> None:
     """A graph without an id or a topic leaves the Doc's as they are."""
     text = doc.text

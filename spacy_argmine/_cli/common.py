@@ -19,6 +19,8 @@ from .._formats.files import atomic_output
 from .._formats.sources import Source, read_sources
 from .._graph.graph import ArgumentGraph
 from .._loading import load
+from .._metrics.tokens import Comparison
+from .._views.report import render_errors
 from .._views.scores import render_pair_scores, render_scores
 from .._views.terminal import printable
 
@@ -57,6 +59,12 @@ SkipErrors = Annotated[
 TypeSystem = Annotated[
     Path | None,
     typer.Option(help="For xmi and cas-json: your project's TypeSystem.xml, to use its layers."),
+]
+Utf16 = Annotated[
+    bool, typer.Option("--utf16", help="In JSONL, add offsets as JavaScript counts them.")
+]
+ErrorsPage = Annotated[
+    Path | None, typer.Option("--html", help="Also write gold against predicted, as a page.")
 ]
 Intervals = Annotated[bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")]
 Paths = Annotated[
@@ -151,3 +159,8 @@ def report_scores(scores: Mapping[str, Any], output: Path | None) -> None:
     sys.stdout.write((render_pair_scores if "pairs" in scores else render_scores)(scores))
     if output is not None:
         write_json(scores, output)
+
+
+def report_errors(comparisons: Iterable[Comparison], page: Path | None) -> None:
+    if page is not None:
+        write_text(render_errors(comparison[:2] for comparison in comparisons), page)

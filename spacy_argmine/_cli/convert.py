@@ -14,12 +14,12 @@ from .._formats.corpus import (
     output_format,
     part_path,
     read_corpus,
-    write_corpus,
 )
 from .._formats.paragraphs import split_paragraphs
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import restrict
 from .common import CorpusLang, FromFormat, SkipErrors, TypeSystem, check_output, notify, progress
+from .output import VIEWS, named_format, write_graphs
 
 
 def convert(
@@ -27,7 +27,8 @@ def convert(
     target: Annotated[Path, typer.Argument(metavar="OUT", help="A file, folder or zip.")],
     from_format: FromFormat = None,
     to_format: Annotated[
-        str | None, typer.Option("--to", help=f"{', '.join(WRITERS)}. Default: by OUT's name.")
+        str | None,
+        typer.Option("--to", help=f"{', '.join([*WRITERS, *VIEWS])}. Default: by OUT's name."),
     ] = None,
     labels: Annotated[
         list[str] | None,
@@ -45,7 +46,9 @@ def convert(
     With a published corpus as --from and a folder as OUT, write a file for each of its splits.
     """
     split_of = SPLITTERS.get(from_format or "") if target.is_dir() or not target.suffix else None
-    to_format = output_format(target, to_format or ("docbin" if split_of else None))
+    to_format = to_format or named_format(target) or ("docbin" if split_of else None)
+    if to_format not in VIEWS:
+        to_format = output_format(target, to_format)
     check_output(target, [str(source)])
     skipped: list[ArgmineError] | None = [] if skip_errors else None
     graphs = list(progress(read_corpus(source, from_format, skipped), "Reading"))
@@ -74,7 +77,7 @@ def write_part(
     graphs: list[ArgumentGraph], path: Path, format: str, lang: str, like: Path | None = None
 ) -> None:
     """Write a corpus and report its counts."""
-    write_corpus(progress(graphs, "Writing", len(graphs)), path, format, lang, like)
+    write_graphs(progress(graphs, "Writing", len(graphs)), path, format, lang, like)
     units, relations = sum(map(len, graphs)), sum(len(graph.relations) for graph in graphs)
     passages = [passage for graph in graphs for passage in graph.passages]
     counts = [f"{len(graphs)} document(s)"]

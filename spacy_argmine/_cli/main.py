@@ -10,11 +10,13 @@ import typer
 from .. import __version__
 from .._errors import ArgmineError
 from .agree import agree
+from .calibrate import calibrate
 from .check import check
 from .classify import classify
 from .common import notify
 from .convert import convert
 from .evaluate import evaluate
+from .feedback import feedback
 from .mine import mine
 from .rank import rank
 from .score import score
@@ -32,12 +34,14 @@ app = typer.Typer(
 )
 for command in (
     mine,
+    feedback,
     rank,
     classify,
     convert,
     check,
     agree,
     train,
+    calibrate,
     split,
     evaluate,
     score,

@@ -1,22 +1,19 @@
 """`argmine mine`"""
 
-import shutil
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
+from spacy.language import Language
 
 from .._errors import ArgmineError
-from .._formats.corpus import WRITERS, format_by_name, write_corpus
-from .._formats.jsonl import format_line
+from .._graph.confidence import check_min_score, sure_part
 from .._graph.graph import ArgumentGraph
 from .._inference import mine_texts
 from .._loading import DEFAULT_MODEL
-from .._views.terminal import render_tree
 from . import common
-
-_TREE = "tree"
+from .output import FORMATS, choose_format, write_graphs
 
 
 def mine(
@@ -28,38 +25,34 @@ def mine(
     format: Annotated[
         str | None,
         typer.Option(
-            "--format",
-            "-f",
-            help=f"{', '.join([_TREE, *WRITERS])}. Default: what the name of OUT says, else tree.",
+            "--format", "-f", help=f"{', '.join(FORMATS)}. Default: by the name of OUT, else tree."
         ),
     ] = None,
     output: common.Output = None,
+    min_score: Annotated[float, typer.Option(help="Hide units and links that score less.")] = 0.0,
+    utf16: common.Utf16 = False,
     type_system: common.TypeSystem = None,
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Find the argument graph of each text."""
-    format = format or (output and format_by_name(output)) or _TREE
-    if format not in (_TREE, *WRITERS):
-        raise ArgmineError(f"--format {format}: choose from {', '.join([_TREE, *WRITERS])}")
-    if output is None and format not in (_TREE, "jsonl"):
-        raise ArgmineError(f"--format {format} is not for the terminal: name a place with --output")
+    format = choose_format(format, output, utf16)
+    check_min_score(min_score)
     common.check_output(output, paths)
+    with mined(paths, model, gpu_id, topic) as (nlp, graphs):
+        sure = (sure_part(graph, min_score) for graph in graphs)
+        write_graphs(sure, output, format, nlp.lang or "xx", type_system, utf16)
+
+
+@contextmanager
+def mined(
+    paths: list[str], model: str, gpu_id: int, topic: str | None = None
+) -> Iterator[tuple[Language, Iterator[ArgumentGraph]]]:
+    """The graphs of the texts that can be used. If any cannot, the command ends with status 1."""
     errors: list[ArgmineError] = []
     sources = common.usable_sources(paths, errors)
     nlp = common.load_model(model, gpu_id)
     if not topic and any("doc._.topic" in nlp.get_pipe_meta(p).requires for p in nlp.pipe_names):
-        raise ArgmineError(f"{model}: needs a topic; give one with --topic")
-    graphs = common.progress(mine_texts(nlp, sources, topic), "Mining")
-    if format == _TREE:
-        width = shutil.get_terminal_size().columns if not output and sys.stdout.isatty() else None
-        common.write_text(_trees(graphs, width), output)
-    elif output is None:
-        common.write_text(map(format_line, graphs), None)
-    else:
-        write_corpus(graphs, output, format, nlp.lang or "xx", type_system)
+        raise ArgmineError(f"{model}: needs a topic; give one with --topic to argmine mine")
+    yield nlp, common.progress(mine_texts(nlp, sources, topic), "Mining")
     if errors:
         raise typer.Exit(1)
-
-
-def _trees(graphs: Iterable[ArgumentGraph], width: int | None) -> Iterator[str]:
-    return (("\n" if i else "") + render_tree(graph, width) for i, graph in enumerate(graphs))

@@ -1,7 +1,5 @@
 """`argmine rank`"""
 
-import shutil
-import sys
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
@@ -15,12 +13,15 @@ from .._topics import ranking
 from .._topics.classifying import DEBATE_MODEL, classifiers
 from .._topics.shortlist import sentences_of
 from .._views.findings import render_findings
+from .._views.report import render_sides
 from . import common
+from .output import named_format, screen_for
 
 
 class Format(StrEnum):
     text = "text"
     jsonl = "jsonl"
+    html = "html"
 
 
 def rank(
@@ -38,7 +39,7 @@ def rank(
     model: common.ModelName = DEBATE_MODEL,
     format: Annotated[
         Format | None,
-        typer.Option("--format", "-f", help="Default: jsonl if OUT ends so, else text."),
+        typer.Option("--format", "-f", help="Default: what the name of OUT says, else text."),
     ] = None,
     output: common.Output = None,
     gpu_id: common.GpuId = -1,
@@ -54,11 +55,13 @@ def rank(
     findings = ranking.rank_sentences(
         topic, sentences, pipes, kind, top, balance, min_score, shortlist, watch
     )
-    if format is Format.jsonl or (format is None and output and output.suffix.lower() == ".jsonl"):
+    chosen = format or named_format(output)
+    if chosen == Format.jsonl:
         common.write_text((format_record(asdict(finding)) for finding in findings), output)
+    elif chosen == Format.html:
+        common.write_text(render_sides(topic, findings), output)
     else:
-        width = shutil.get_terminal_size().columns if not output and sys.stdout.isatty() else None
-        common.write_text([render_findings(findings, width)], output)
+        common.write_text([render_findings(findings, screen_for(output))], output)
     if not findings:
         common.notify("note: found nothing that bears on this topic")
     if errors:

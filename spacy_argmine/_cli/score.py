@@ -15,11 +15,13 @@ from .._metrics.graphs import score_graphs
 from .._metrics.tokens import Comparison
 from .common import (
     CorpusLang,
+    ErrorsPage,
     Intervals,
     RuleOption,
     ScoresFile,
     progress,
     read_gold,
+    report_errors,
     report_scores,
 )
 
@@ -36,11 +38,12 @@ def score(
     against: Annotated[
         Path | None, typer.Option(help="Another system's predictions, for a paired test.")
     ] = None,
+    html: ErrorsPage = None,
     lang: CorpusLang = None,
 ) -> None:
     """Score stored predictions against a gold corpus."""
-    if len(predicted) > 1 and (intervals or against):
-        raise ArgmineError("--intervals and --against take one file of predictions, not several")
+    if len(predicted) > 1 and (intervals or against or html):
+        raise ArgmineError("--intervals, --against and --html take one prediction, not several")
     golds = read_gold(gold)
     tokenized = tokenize(golds, lang or language_of(gold))
     tokens = [words for _, words in progress(tokenized, "Tokenising", len(golds))]
@@ -55,6 +58,7 @@ def score(
         scores["intervals"] = statistics.intervals(runs[0], scores["rule"])
     if against is not None:
         scores["wilcoxon"] = statistics.paired_tests(runs[0], compare(against), scores["rule"])
+    report_errors(runs[0], html)
     report_scores(scores, output)
 
 

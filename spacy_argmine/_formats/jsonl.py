@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ T = TypeVar("T")
 #: Legal in JSON strings, but line breaks to some readers and commands to some terminals.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _MAX_LINE = 50_000_000
 
 
@@ -76,8 +78,19 @@ def _parse_graph(where: str, record: Any) -> ArgumentGraph:
     return graph
 
 
-def format_line(graph: ArgumentGraph) -> str:
-    return format_record(graph.to_dict())
+def format_line(graph: ArgumentGraph, utf16: bool = False) -> str:
+    record = graph.to_dict()
+    if utf16:
+        add_utf16(graph.text, [*record["units"], *record.get("passages", ())])
+    return format_record(record)
+
+
+def add_utf16(text: str, items: Iterable[dict[str, Any]]) -> None:
+    """Give each item its offsets as JavaScript counts them too."""
+    wide = [match.start() for match in _ASTRAL.finditer(text)]
+    for item in items:
+        for key in ("start", "end"):
+            item[f"{key}_utf16"] = item[key] + bisect_left(wide, item[key])
 
 
 def format_record(record: Any) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
-from .._graph.runs import Extents, locator
-from .._graph.units import Unit
+from .._graph.runs import locator
+from .._graph.units import Relation, Unit
 from .._text.similarity import text_key
 
 #: As `text_key` reads a text, so that two copies of it have the same words.
@@ -64,11 +64,11 @@ def _compare(a: ArgumentGraph, b: ArgumentGraph, name: str, tally: _Tally) -> No
         found = {"document": name, "start": unit.start, "end": unit.end, "kind": kind}
         tally.disagreements.append({**found, "a": ours, "b": theirs})
 
-    words = [[match.span() for match in _WORD.finditer(graph.text)] for graph in (a, b)]
-    ours, theirs = _ranges(a, words[0]), _ranges(b, words[1])
+    ours, theirs = word_ranges(a), word_ranges(b)
+    words = range(len(_WORD.findall(a.text)))
     covered = [{word for own in ranges for word in own} for ranges in (ours, theirs)]
-    tally.said["words"].update((w in covered[0], w in covered[1]) for w in range(len(words[0])))
-    twins = dict(_match(a, b, ours, theirs))
+    tally.said["words"].update((w in covered[0], w in covered[1]) for w in words)
+    twins = dict(match_units(a, b, ours, theirs))
     tally.counts.update(units=len(ours) + len(theirs), matched=len(twins))
     for unit in a.units:
         if unit.id not in twins:
@@ -101,19 +101,18 @@ def _compare(a: ArgumentGraph, b: ArgumentGraph, name: str, tally: _Tally) -> No
         if both[0] and both[1] and both[0].label == both[1].label:
             tally.counts["shared links"] += 1
         else:
-            told = (r and f'"{r.source.text}" {r.label} "{r.target.text}"' for r in both)
-            differ("relation", *told, next(filter(None, both)).source)  # type: ignore[call-arg]
+            differ("relation", _tell(both[0]), _tell(both[1]), next(filter(None, both)).source)
     for pair in permutations(twins, 2):
-        one, other = (found.get(pair) for found in (links, others))  # type: ignore[arg-type]
+        one, other = links.get(pair), others.get(pair)
         tally.said["pairs"][one and one.label, other and other.label] += 1
 
 
-def _ranges(graph: ArgumentGraph, words: Extents) -> list[range]:
-    locate = locator(words)
+def word_ranges(graph: ArgumentGraph) -> list[range]:
+    locate = locator([match.span() for match in _WORD.finditer(graph.text)])
     return [range(*locate(unit)) for unit in graph.units]
 
 
-def _match(
+def match_units(
     a: ArgumentGraph, b: ArgumentGraph, ours: Sequence[range], theirs: Sequence[range]
 ) -> Iterator[tuple[int, int]]:
     """Pairs of units that share over half of the longer one's words, the closest first."""
@@ -132,6 +131,10 @@ def _match(
 
 def _describe(unit: Unit) -> str:
     return f'{unit.label}{f" ({unit.stance})" * bool(unit.stance)} "{unit.text}"'
+
+
+def _tell(link: Relation | None) -> str | None:
+    return None if link is None else f'"{link.source.text}" {link.label} "{link.target.text}"'
 
 
 def _f1(shared: int, total: int) -> float | None:

@@ -29,7 +29,7 @@ def train(config: Config, folder: Path, gpu_id: int = -1) -> None:
     nlp = spacy.load(folder / LAST, config=config) if done else init_nlp(config, use_gpu=gpu_id)
     filled = nlp.config.interpolate()
     fix_random_seed(filled["training"]["seed"] or 0)
-    tools = registry.resolve(filled["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    tools = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
     corpus, dev = resolve_dot_names(filled, [tools["train_corpus"], tools["dev_corpus"]])
     # The loop scores after its first step. That one is taken again, so that the others stay put.
     first = max(done - 1, 0)

@@ -71,7 +71,7 @@ def _listed(title: str, lines: Iterable[str]) -> str:
 
 def render_agreement(report: Mapping[str, Any]) -> str:
     spans, relations = report["spans"], report["relations"]
-    rows = [
+    rows: list[list[Any]] = [
         ["Spans, exact (F1; kappa by word)", spans["f1_100"], spans["kappa"]],
         ["Spans, over half shared (F1)", spans["f1_50"], None],
         *(

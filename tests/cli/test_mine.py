@@ -5,7 +5,7 @@ import pytest
 
 from spacy_argmine import ArgumentGraph, Relation, Unit
 from spacy_argmine._formats.corpus import read_corpus
-from spacy_argmine._views.terminal import render_tree
+from spacy_argmine._views.terminal import Screen, render_tree
 
 from ..helpers import TRAMS, graph
 
@@ -84,7 +84,7 @@ def test_the_tree():
         "│  └─ Premise (attacks): some nurses drive [1.00]",
         "└─ Claim (against): the service is costly [1.00]",
     ]
-    assert max(map(len, render_tree(TRAMS, 30).splitlines())) <= 30
+    assert max(map(len, render_tree(TRAMS, Screen(30)).splitlines())) <= 30
 
 
 def test_the_tree_shows_cycles_and_disarms_escapes():

@@ -1,9 +1,21 @@
 import re
 import runpy
+import shlex
 
 import pytest
+import typer
+
+from spacy_argmine._cli.main import app
 
 from ..helpers import ROOT
+
+PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
+PYTHON_PAGES = [page for page in PAGES if "```python" in (ROOT / page).read_text(encoding="utf-8")]
+
+
+def code(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
 
 
 def test_the_results_page_shows_the_committed_metrics():
@@ -12,11 +24,27 @@ def test_the_results_page_shows_the_committed_metrics():
     assert script["render"](page) == page
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/topics.md"])
-def test_the_python_examples_run(page, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    blocks = re.findall(
-        r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL
-    )
-    exec("\n".join(blocks), {})
+@pytest.mark.parametrize("page", PYTHON_PAGES)
+def test_the_python_examples_run(page, in_scratch, capsys):
+    exec(code(page, "python"), {})
     assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", ["docs/start.md", "docs/feedback.md"])
+def test_the_commands_run(page, in_scratch, argmine):
+    lines = [line for line in code(page, "sh").splitlines() if line.startswith("argmine ")]
+    assert {argmine(*shlex.split(line)[1:])[0] for line in lines} == {0}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_that_is_shown_parses(page):
+    commands = typer.main.get_command(app).commands
+    for line in re.findall(r"argmine (\w+ .*)", code(page, "sh").replace("\\\n", " ")):
+        name, *arguments = shlex.split(line)
+        assert commands[name].make_context(name, arguments).params
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text(encoding="utf-8"))
+    assert [name for name in targets if not (ROOT / page).parent.joinpath(name).exists()] == []

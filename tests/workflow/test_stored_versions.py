@@ -1,11 +1,13 @@
 """Files that a release wrote. They are never regenerated: a new format adds a folder."""
 
 import pytest
+import spacy
 
 import spacy_argmine
 from spacy_argmine import ArgumentGraph, Relation, Unit
 from spacy_argmine._formats.corpus import read_corpus
 
+from ..components import framings
 from ..helpers import CORPUS, DATA, TRAMS, shape
 from ..pair_helpers import ZOOS, assert_learnt
 
@@ -46,3 +48,18 @@ def test_version_1_topics_open_whole(name):
 @pytest.mark.parametrize("name", ["bisequence", "cross-encoder"])
 def test_a_version_1_pair_pipeline_gives_the_scores_it_learnt(name):
     assert_learnt(spacy_argmine.load(DATA / "v1" / name))
+
+
+@pytest.mark.parametrize("name", framings.FRAMINGS)
+def test_a_version_1_framing_gives_the_graphs_it_learnt(name):
+    nlp = spacy_argmine.load(DATA / "v1" / "framings" / name)
+    assert [shape(nlp(gold.text)._.arguments) for gold in CORPUS[1:]] == list(
+        map(shape, CORPUS[1:])
+    )
+
+
+def test_a_version_1_calibrator_gives_its_scores():
+    pipe = spacy.blank("en").add_pipe("argument_calibrator").from_disk(DATA / "v1" / "calibrator")
+    doc = spacy.blank("en")(FEES.text)
+    doc._.arguments = FEES
+    assert [unit.score for unit in pipe(doc)._.arguments.units] == [0.6411, 1]

@@ -11,13 +11,11 @@ from spacy_argmine._formats.corpus import read_corpus
 from ..helpers import ROOT
 
 
-def test_the_commands_of_the_tutorial_run(argmine, tiny_bert, tmp_path, monkeypatch):
+def test_the_commands_of_the_tutorial_run(argmine, tiny_bert, tmp_path, in_scratch):
     """All as written, but with an encoder that needs no download."""
     for module in ("build", "cassis"):
         pytest.importorskip(module)
     page = (ROOT / "docs/own-corpus.md").read_text(encoding="utf-8")
-    (tmp_path / "examples").symlink_to(ROOT / "examples")
-    monkeypatch.chdir(tmp_path)
     for line in "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)).splitlines():
         program, *arguments = shlex.split(line)
         if program == "argmine":

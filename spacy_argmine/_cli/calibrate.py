@@ -1,0 +1,26 @@
+"""`argmine calibrate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .._experiments import calibrate as fit
+from .._training.export import staged
+from . import common
+
+
+def calibrate(
+    model: Annotated[str, typer.Argument(help="A bundled name, a package or a folder.")],
+    corpus: Annotated[Path, typer.Argument(help="Gold documents that it was not trained on.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder for the new pipeline.")
+    ],
+    gpu_id: common.GpuId = -1,
+) -> None:
+    """Make a pipeline's scores the probability of being exactly right."""
+    golds = common.read_gold(corpus)
+    nlp = common.load_model(model, gpu_id)
+    with staged(output) as folder:
+        fit(nlp, golds)
+        nlp.to_disk(folder)

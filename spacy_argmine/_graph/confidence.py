@@ -1,0 +1,20 @@
+"""Leaving out what a model is unsure of."""
+
+from .._errors import ArgmineError
+from .graph import ArgumentGraph
+
+
+def check_min_score(min_score: float) -> None:
+    if not 0 <= min_score <= 1:
+        raise ArgmineError(f"the least score must be from 0 to 1, not {min_score}")
+
+
+def sure_part(graph: ArgumentGraph, min_score: float) -> ArgumentGraph:
+    """The units and relations that reach `min_score`. A relation goes with either of its units."""
+    units = [unit for unit in graph.units if unit.score >= min_score]
+    links = [
+        r for r in graph.relations if min(r.score, r.source.score, r.target.score) >= min_score
+    ]
+    return ArgumentGraph(
+        graph.text, units, links, id=graph.id, topic=graph.topic, passages=graph.passages
+    )

@@ -1,0 +1,47 @@
+"""The order and depth in which every view lists a graph's units."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .._graph.graph import ArgumentGraph
+from .._graph.units import Relation, Unit
+from .._graph.vocabulary import CLAIM, PREMISE, THESIS
+
+COLOURS = 6
+
+
+class Row(NamedTuple):
+    unit: Unit
+    #: To the unit that it stands under, unless it is at the top.
+    link: Relation | None
+    depth: int
+    #: Whether no other unit follows under the same one.
+    is_last: bool
+    #: Whether it has had a row before, under another target. Nothing then stands under it.
+    is_repeat: bool
+
+
+def outline(graph: ArgumentGraph) -> Iterator[Row]:
+    """Theses first, then each claim with the premises below it."""
+    below: dict[int, list[Relation]] = defaultdict(list)
+    for link in (*graph.relations, *graph.ties):
+        below[link.target.id].append(link)
+    shown: set[int] = set()
+    # After the roots, any unit is left only if it lies on a cycle.
+    for top in (*graph.theses, *graph.roots, *graph.units):
+        stack = [] if top.id in shown else [Row(top, None, 0, True, False)]
+        while stack:
+            row = stack.pop()
+            yield row._replace(is_repeat=row.unit.id in shown)
+            links = [] if row.unit.id in shown else below[row.unit.id]
+            shown.add(row.unit.id)
+            for i, link in enumerate(reversed(links)):
+                stack.append(Row(link.source, link, row.depth + 1, i == 0, False))
+
+
+def kinds(graph: ArgumentGraph) -> dict[str, int]:
+    """A number for each label, by which views choose its colour. The essays' never change."""
+    others = sorted({unit.label for unit in graph.units} - {THESIS, CLAIM, PREMISE})
+    known = [THESIS, CLAIM, PREMISE] if len(others) < len({u.label for u in graph.units}) else []
+    return {label: number % COLOURS for number, label in enumerate([*known, *others])}

@@ -1,0 +1,158 @@
+"""The views, in a real browser and in Graphviz where those are installed."""
+
+import json
+import shutil
+import subprocess
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import pytest
+
+import spacy_argmine
+from spacy_argmine import ArgmineError, ArgumentGraph, Finding, Relation, Unit
+from spacy_argmine._views.dot import render_dot
+from spacy_argmine._views.report import render_sides
+from spacy_argmine._views.svg import render_svg
+
+from ..helpers import RICH, TRAMS, graph
+
+MARKUP = "</title><script>document.title=1</script><img src=x onerror=alert(1)> \"' &lt; \\N"
+_HOSTILE = [Unit(0, 20, MARKUP, MARKUP), Unit(21, len(MARKUP), "<b>")]
+HOSTILE = ArgumentGraph(MARKUP, _HOSTILE, [Relation(*_HOSTILE, MARKUP)], id=MARKUP)
+_WIDE = "Many warm summer WEEKENDS 电车应该通宵运行 " + "w" * 60
+#: A thesis, and ten claims with chains of premises; the last is deeper than the map indents.
+LARGE = graph(
+    "[M We need trams].\n"
+    + "\n".join(
+        f"[C+ {_WIDE}]. "
+        + " ".join(f"[P{'+-'[i % 2]}{1 + 6 * c + i} reason {i}]." for i in range(5 + 4 * (c == 9)))
+        for c in range(10)
+    )
+)
+LIT = "rgb(255, 224, 102)"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a page, and fails if that asks for anything else."""
+    page, requests = browser.new_page(), []
+    page.on("request", lambda request: requests.append(request.url))
+
+    def open_page(html, width=1200):
+        (tmp_path / "page.html").write_text("".join(html), encoding="utf-8")
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert all("page.html" in url for url in requests)
+
+
+def styles(page, selector, name):
+    return page.locator(selector).evaluate_all(f"all => all.map(e => getComputedStyle(e).{name})")
+
+
+def test_pointing_and_tabbing_light_a_unit_and_its_links_in_both_panes(show):
+    page = show(spacy_argmine.render(TRAMS))
+
+    def lit():
+        marks, nodes = styles(page, "mark", "backgroundColor"), styles(page, ".node rect", "fill")
+        links = styles(page, ".link .line", "strokeWidth")
+        return (
+            [i for i, colour in enumerate(marks) if colour == LIT],
+            nodes.count(LIT),
+            links.count("4px"),
+        )
+
+    assert lit() == ([], 0, 0)
+    page.hover("mark.u1")
+    assert lit() == ([1], 1, 3)
+    page.hover(".node.u2")
+    assert lit() == ([2], 1, 1)
+    page.mouse.move(0, 0)
+    page.focus("mark.u3")
+    page.keyboard.press("Tab")
+    assert lit() == ([4], 1, 1)
+
+
+def test_the_map_has_the_thesis_on_top_and_dashes_attacks(show):
+    page = show(spacy_argmine.render(TRAMS))
+    tops = [page.locator(f".node.u{unit}").bounding_box()["y"] for unit in (5, 1, 2)]
+    assert tops == sorted(tops)
+    assert sorted(d != "none" for d in styles(page, ".line", "strokeDasharray")) == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(("width", "media"), [(1200, "screen"), (360, "screen"), (700, "print")])
+def test_sixty_units_stay_legible(show, width, media):
+    page = show(spacy_argmine.render(LARGE), width)
+    page.emulate_media(media=media)
+    nodes = page.locator(".node").evaluate_all(
+        """all => all.map(node => [node.firstChild, ...node.querySelectorAll("text")].map(
+            part => part.getBoundingClientRect().toJSON()))"""
+    )
+    assert len(nodes) == len(LARGE.units) > 60
+    for (box, *lines), (following, *_) in pairwise(nodes):
+        assert box["bottom"] < following["top"]
+        assert all(line["right"] <= box["right"] and line["height"] >= 9 for line in lines)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_markup_is_displayed_and_never_run(show):
+    texts = dict.fromkeys(("source", "path", "text", "kind", "evidence_type"), MARKUP)
+    finding = Finding(**texts, start=0, end=1, stance="For", score=0.9, duplicates=0, scores={})
+    pages = [
+        render_sides(MARKUP, [finding]),
+        spacy_argmine.render(HOSTILE, gold=HOSTILE),
+        spacy_argmine.render([HOSTILE, RICH]),
+    ]
+    for page in map(show, pages):
+        assert page.locator("script, img, b").count() == 0
+        assert MARKUP in page.inner_text("body")
+    assert page.locator(".text").all_text_contents() == [MARKUP, RICH.text.replace("\r", "")]
+    page.get_by_role("link", name=RICH.id).click()
+    assert page.url.endswith("#document-1")
+
+
+def test_gold_against_predicted_marks_what_differs(show):
+    gold = graph("[C+ We need trams] as [P+0 nurses work late]. [P+0 Buses stop]. It rains.")
+    found = graph("[C+ We need trams] as [P-0 nurses work late]. Buses stop. [P+0 It rains].")
+    notes = show(spacy_argmine.render(found, gold=gold)).locator(".differs .caption")
+    assert [note.rpartition(" · ")[2] for note in notes.all_text_contents()] == [
+        *("link differs", "missed"),
+        *("link differs", "not in gold"),
+    ]
+
+
+def test_jupyter_gets_a_fragment_and_an_unread_doc_an_error(essays):
+    fragment = spacy_argmine.render(TRAMS)._repr_html_()
+    assert (fragment[:7], "<html" in fragment, "Feedback" in fragment) == ("<style>", False, True)
+    with pytest.raises(ArgmineError, match="no arguments yet"):
+        spacy_argmine.render(essays.make_doc("Hello."))
+
+
+def test_svg_is_xml_that_holds_every_unit():
+    control = ArgumentGraph("a\x00b\x1b", [Unit(0, 4)])
+    root = ElementTree.fromstring("".join(render_svg([HOSTILE, RICH, control])))
+    text = "".join("".join(root.itertext()).split())
+    assert all("".join(unit.text.split()) in text for unit in (*HOSTILE.units, *RICH.units))
+
+
+def test_graphviz_draws_the_text_as_it_is():
+    if not shutil.which("dot"):
+        pytest.skip("needs Graphviz")
+    source = "".join(render_dot([HOSTILE, TRAMS])).encode()
+    done = subprocess.run(["dot", "-Tjson"], input=source, capture_output=True, check=True)
+    drawn = json.loads(done.stdout)
+    texts = [step.get("text", "") for edge in drawn["edges"] for step in edge["_ldraw_"]]
+    assert len(drawn["edges"]) == 5
+    assert "".join(MARKUP.split()) in "".join("".join(texts).split())
