@@ -1,5 +1,6 @@
 """Sharing a corpus's documents out for training, choosing and testing."""
 
+import logging
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,9 +8,12 @@ from pathlib import Path
 from .._errors import ArgmineError
 from .._formats.corpus import SPLITTERS, SUFFIXES, detect, read_corpus, split_by_folder
 from .._formats.essays import SPLITS
+from .._formats.files import walk
 from .._graph.graph import ArgumentGraph
 from .._text.similarity import text_key
 from .splits import split
+
+logger = logging.getLogger("spacy_argmine")
 
 Parts = dict[str, list[ArgumentGraph]]
 _SHARES = {"train": 80, "dev": 10, "test": 10}
@@ -21,6 +25,8 @@ def read_parts(path: Path, format: str | None, skipped: list[ArgmineError] | Non
     files = [path / f"{name}{suffix}" for name in SPLITS for suffix in SUFFIXES.values()]
     files = [file for file in files if file.is_file()]
     if files and len({file.stem for file in files}) == len(files) and format not in SPLITTERS:
+        if others := [f for f in walk(path) if f.suffix in SUFFIXES.values() and f not in files]:
+            logger.warning(f"{path}: left out what is not train, dev or test, such as {others[0]}")
         return {file.stem: list(read_corpus(file, format, skipped)) for file in files}
     graphs = list(read_corpus(path, format, skipped))
     split_of = SPLITTERS.get(format or detect(path), split_by_folder)

@@ -31,6 +31,14 @@ def test_check_reports_faults_by_file_and_line(tmp_path, argmine):
     assert all(line in out for line in [*expected, "T3 overlaps an earlier unit", "has a gap"])
 
 
+def test_check_reads_splits_from_files_and_names_any_other(tmp_path, argmine):
+    for name in ("train", "test", "extra"):
+        write_corpus([TRAMS], tmp_path / f"{name}.jsonl", "jsonl", "en")
+    out = argmine("check", tmp_path)[1]
+    assert "train: trams; test: trams" in out
+    assert "extra.jsonl" in out
+
+
 def test_check_holds_a_corpus_to_its_annotation_conf(tmp_path, argmine):
     write_corpus(CORPUS, tmp_path / "c", "brat", "en")
     conf = tmp_path / "c/annotation.conf"
