@@ -7,10 +7,13 @@ from typing import Any
 
 import srsly
 from spacy.language import Language
-from spacy.util import load_config_from_str, load_model_from_config
+from spacy.util import load_config_from_str, load_model_from_config, minibatch
 from thinc.api import Config
 
+from ._annotations.docs import word_extents
 from ._components.calibrator import Calibrator
+from ._components.linker import ArgumentLinker
+from ._decoding.linking import GRAPH
 from ._errors import ArgmineError
 from ._formats.corpus import read_corpus, write_corpus
 from ._graph.graph import ArgumentGraph
@@ -19,6 +22,7 @@ from ._loading import load
 from ._metrics import calibration
 from ._metrics.graphs import score_graphs
 from ._metrics.statistics import SUMMARY
+from ._metrics.tokens import Comparison
 from ._training import resumable
 from ._training.export import compact, staged
 from ._training.partitions import Parts
@@ -27,6 +31,8 @@ from ._training.recipe import Recipe, make_config
 logger = logging.getLogger("spacy_argmine")
 
 CONFIG, PIPELINE = "config.cfg", "pipeline"
+#: The template's own comes first, and so wins a tie.
+_THRESHOLDS = (0.3, 0.2, 0.4, 0.15, 0.5, 0.1)
 
 
 def prepare(
@@ -55,8 +61,10 @@ def run(folder: Path, gpu_id: int, details: Mapping[str, Any]) -> dict[str, Any]
     """Train, or go on training; store the best checkpoint as int8; give its scores on test."""
     paths = {f"paths.{part}": str(folder / "corpus" / f"{part}.spacy") for part in ("train", "dev")}
     resumable.train(_checked((folder / CONFIG).read_text(encoding="utf-8"), paths), folder, gpu_id)
-    nlp = compact(load(folder / resumable.BEST), details)
-    calibrate(nlp, list(read_corpus(folder / "corpus" / "dev.spacy")))
+    best, dev = load(folder / resumable.BEST), list(read_corpus(folder / "corpus" / "dev.spacy"))
+    choose_threshold(best, dev)
+    nlp = compact(best, details)
+    calibrate(nlp, dev)
     with staged(folder / PIPELINE) as new:
         # Saved before it reads any test text, whose words would enter its string store.
         nlp.to_disk(new)
@@ -71,6 +79,26 @@ def run(folder: Path, gpu_id: int, details: Mapping[str, Any]) -> dict[str, Any]
         predicted.id = gold.id
     write_corpus((c.predicted for c in comparisons), folder / "test.jsonl", "jsonl", nlp.lang or "")
     return scores
+
+
+def choose_threshold(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
+    """Give a graph decoder the threshold with the best R-F1, unless its user has set one."""
+    for position, (name, linker) in enumerate(nlp.pipeline):
+        if not isinstance(linker, ArgumentLinker) or linker.decoder != GRAPH:
+            continue
+        if linker.threshold != _THRESHOLDS[0]:
+            continue
+        docs = list(nlp.pipe((gold.text for gold in golds), disable=nlp.pipe_names[position:]))
+        words = list(map(word_extents, docs, golds))
+        scores = {}
+        for threshold in _THRESHOLDS:
+            linker.threshold = threshold
+            found = (g for batch in minibatch(docs, nlp.batch_size) for g in linker.predict(batch))
+            scores[threshold] = score_graphs(list(map(Comparison, golds, found, words)))["r_f1_100"]
+        linker.threshold = nlp.get_pipe_config(name)["threshold"] = max(
+            scores, key=scores.__getitem__
+        )
+        logger.warning(f"{name}: the threshold that is best on dev is {linker.threshold}")
 
 
 def calibrate(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:

@@ -9,10 +9,11 @@ from spacy.util import load_config
 import spacy_argmine
 from spacy_argmine import ArgumentGraph
 from spacy_argmine._architectures.bridge import get_shim
+from spacy_argmine._experiments import choose_threshold
 from spacy_argmine._formats.corpus import read_corpus, write_corpus
 from spacy_argmine._training import resumable
 
-from ..helpers import RICH, graph
+from ..helpers import RICH, TRAMS, graph
 
 LABELS = {"C": "These", "P": "Grund"}
 NOUNS = [
@@ -101,6 +102,18 @@ def test_the_corpus_chooses_the_pipes_and_the_decoder(train, tmp_path):
     assert train(GERMAN, "--resume")[0] == 0
 
 
+@pytest.mark.parametrize(("given", "chosen"), [(0.3, 0.4), (0.25, 0.25)])
+def test_a_graph_decoders_threshold_is_chosen_on_dev_unless_it_was_set(given, chosen, monkeypatch):
+    def predict(linker, docs):
+        return [TRAMS if linker.threshold == 0.4 else ArgumentGraph(TRAMS.text) for _ in docs]
+
+    nlp = spacy.blank("en")
+    linker = nlp.add_pipe("argument_linker", config={"decoder": "graph", "threshold": given})
+    monkeypatch.setattr(type(linker), "predict", predict)
+    choose_threshold(nlp, [TRAMS])
+    assert linker.threshold == nlp.config["components"]["argument_linker"]["threshold"] == chosen
+
+
 def test_annotation_conf_adds_labels_and_links(train, tmp_path):
     conf = tmp_path / "annotation.conf"
     conf.write_text("[entities]\nThese\nGrund\nZitat\n[relations]\nbelegt Arg1:Zitat, Arg2:Grund")
@@ -115,10 +128,9 @@ def test_a_bundled_model_learns_new_labels_from_its_own_weights(train, tmp_path,
     nlp = spacy_argmine.load(tmp_path / "run/model-best")
     assert nlp.get_pipe("argument_linker").labels == ("Grund", "These")
     for pipe in ("argument_encoder", "argument_tagger", "argument_linker"):
-        new, old = (
-            list(get_shim(n.get_pipe(pipe).model).module.parameters()) for n in (nlp, essays)
-        )
-        assert torch.equal(max(new, key=torch.numel), max(old, key=torch.numel))
+        new, old = (get_shim(n.get_pipe(pipe).model).module.state_dict() for n in (nlp, essays))
+        largest = max(old, key=lambda name: old[name].numel())
+        assert torch.equal(new[largest], old[largest])
 
 
 @pytest.mark.parametrize(
