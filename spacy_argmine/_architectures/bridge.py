@@ -72,6 +72,7 @@ class LazyShim(PyTorchShim):
     def finish_update(self, optimizer: Any) -> None:
         if self._model is not None:
             super().finish_update(optimizer)
+            self._model.train()  # so that it drops what it has derived from the old weights
 
     def to_bytes(self) -> bytes:
         state = {} if self._model is None else self._model.state_dict()

@@ -41,6 +41,14 @@ class Adapters(nn.Module):
         for name, layer in zip(self.names, self.layers, strict=True):
             transformer.get_submodule(name).register_forward_hook(layer.add_to)
 
+    def merged(self, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+        """The weights of a transformer that needs no adapters to compute the same."""
+        changed = {
+            f"{name}.weight": weights[f"{name}.weight"] + layer.up.weight @ layer.down.weight
+            for name, layer in zip(self.names, self.layers, strict=True)
+        }
+        return {**weights, **changed}
+
 
 class Adaptable(nn.Module):
     """Holds a transformer to fine-tune, or else adapters for one that is no part of its weights."""
@@ -60,8 +68,11 @@ class Adaptable(nn.Module):
         self.adapters.attach(transformer)
         self._borrowed = [transformer]
 
+    def held(self) -> Any:
+        return self._borrowed[0] if self._borrowed else self.transformer
+
     def transformer_on(self, device: torch.device) -> Any:
-        transformer: Any = self._borrowed[0] if self._borrowed else self.transformer
+        transformer = self.held()
         if transformer.training != self.training or transformer.device != device:
             transformer.to(device).train(self.training)
         return transformer

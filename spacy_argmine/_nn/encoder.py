@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
 
 from .._text.windows import batch_by_length
 from .adapters import Adaptable, Adapters
+from .compiled import Compiled, can_compile
 from .layers import padded_sizes, pool_ranges
+from .weights import StoredWeights
 
 #: Wordpieces in one pass through the transformer, and how many of them may be padding.
 _BATCH_PIECES, _BATCH_PADDING = 1024, 48
@@ -23,7 +25,7 @@ class EncoderInputs(NamedTuple):
 
 
 class Encoder(Adaptable):
-    """Runs windows in batches of similar length, and averages each token's wordpieces."""
+    """Runs windows through the transformer, and averages each token's wordpieces."""
 
     def __init__(
         self,
@@ -38,16 +40,47 @@ class Encoder(Adaptable):
     ) -> None:
         super().__init__()
         self.adapters = Adapters(adapted or {}, adapter_rank)
-        if not adapter_rank:
-            self.transformer = _empty_transformer(config) if transformer is None else transformer
-            self.transformer.get_input_embeddings().requires_grad_(not freeze_embeddings)
-        elif transformer is not None:
-            self.borrow(transformer)
-        self.width: int = _read_config(config).hidden_size
         self.mask_id = mask_id
         self.piece_dropout = piece_dropout
+        self._config, self._freeze_embeddings = json.loads(config), freeze_embeddings
+        self._compiled: Compiled | None = None
+        self.width: int = self._config.get("hidden_size") or _read_config(self._config).hidden_size
+        if adapter_rank:
+            if transformer is not None:
+                self.borrow(transformer)
+        elif transformer is None and can_compile(self._config):
+            self.transformer: Any = StoredWeights()
+        else:
+            self._own(_empty_transformer(self._config) if transformer is None else transformer)
+
+    def _own(self, transformer: Any) -> None:
+        self.transformer = transformer
+        transformer.get_input_embeddings().requires_grad_(not self._freeze_embeddings)
+
+    def transformer_on(self, device: torch.device) -> Any:
+        if isinstance(stored := self.held(), StoredWeights):
+            self._own(_empty_transformer(self._config))
+            self.transformer.load_state_dict(stored.state_dict())
+        return super().transformer_on(device)
+
+    def train(self, mode: bool = True) -> Self:
+        if mode:  # the weights are about to change
+            self._compiled = None
+        return super().train(mode)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_compiled": None}
 
     def forward(self, inputs: EncoderInputs) -> Tensor:
+        if self.training or inputs.pieces.device.type != "cpu" or not can_compile(self._config):
+            return pool_ranges(self._run_in_torch(inputs), inputs.ranges)
+        if self._compiled is None:
+            self._compiled = Compiled(self._config, self.adapters.merged(self.held().state_dict()))
+        states = self._compiled(inputs.pieces.split(inputs.lengths.tolist()))
+        return pool_ranges(states[inputs.is_text], inputs.ranges)
+
+    def _run_in_torch(self, inputs: EncoderInputs) -> Tensor:
+        """The vectors of the text's pieces. Windows run in batches of similar length."""
         pieces, sizes = inputs.pieces, inputs.lengths.tolist()
         if self.training and self.mask_id is not None:
             dropped = torch.rand_like(pieces, dtype=torch.float) < self.piece_dropout
@@ -64,7 +97,7 @@ class Encoder(Adaptable):
             ids[mask], keep = pieces[rows], inputs.is_text[rows]
             states = transformer(input_ids=ids, attention_mask=mask).last_hidden_state
             vectors[text_rows[rows[keep]]] = states[mask][keep].float()
-        return pool_ranges(vectors, inputs.ranges)
+        return vectors
 
 
 def without_pooler(transformer: Any) -> Any:
@@ -74,13 +107,13 @@ def without_pooler(transformer: Any) -> Any:
     return transformer
 
 
-def _read_config(config: str) -> Any:
+def _read_config(config: Mapping[str, Any]) -> Any:
     from transformers import AutoConfig  # slow to import
 
-    return AutoConfig.for_model(**json.loads(config))
+    return AutoConfig.for_model(**config)
 
 
-def _empty_transformer(config: str) -> Any:
+def _empty_transformer(config: Mapping[str, Any]) -> Any:
     """The architecture that a stored config describes, ready for its weights."""
     from transformers import AutoModel  # slow to import
 

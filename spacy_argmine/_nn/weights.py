@@ -1,10 +1,11 @@
 """Weights as safetensors bytes, optionally with the large matrices stored as int8."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import torch
 from safetensors.torch import load, save
-from torch import Tensor
+from torch import Tensor, nn
 
 _SCALE = ":scale"
 #: Smaller tensors save next to nothing, and include the ones most sensitive to rounding.
@@ -31,3 +32,16 @@ def load_weights(data: bytes) -> dict[str, Tensor]:
         matrix = name.removesuffix(_SCALE)
         tensors[matrix] = tensors[matrix] * tensors.pop(name)
     return tensors
+
+
+class StoredWeights(nn.Module):
+    """Stands in for a module that is slow to build: it keeps whatever is loaded into it."""
+
+    def _load_from_state_dict(self, state_dict: Any, prefix: str, *args: Any, **kw: Any) -> None:
+        for key in (key for key in state_dict if key.startswith(prefix)):
+            name, is_deeper, _ = key.removeprefix(prefix).partition(".")
+            if not is_deeper:
+                self.register_parameter(name, nn.Parameter(state_dict[key], requires_grad=False))
+            elif not hasattr(self, name):
+                self.add_module(name, StoredWeights())
+        super()._load_from_state_dict(state_dict, prefix, *args, **kw)
