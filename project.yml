@@ -13,6 +13,10 @@ vars:
   argkp: "assets/KPA_2021_shared_task.zip"
   wikiqa: "assets/WikiQACorpus.zip"
   snli: "assets/snli_1.0.zip"
+  cdcp: "assets/cdcp_acl17.zip"
+  abstrct: "assets/abstrct-master.zip"
+  # The folder of the German XML files.
+  microtexts: "assets/microtexts-de"
   # The file in configs/ that `train` uses.
   config: "essays"
   # The GPU to use, or -1 for the CPU.
@@ -45,9 +49,19 @@ assets:
   - dest: "assets/snli_1.0.zip"
     url: "https://nlp.stanford.edu/projects/snli/snli_1.0.zip"
     extra: true
+  - dest: "assets/cdcp_acl17.zip"
+    url: "https://facultystaff.richmond.edu/~jpark/data/cdcp_acl17.zip"
+    extra: true
+  - dest: "assets/abstrct-master.zip"
+    url: "https://gitlab.com/tomaye/abstrct/-/archive/master/abstrct-master.zip"
+    extra: true
+  - dest: "assets/microtexts-de"
+    git: {repo: "https://github.com/peldszus/arg-microtexts", branch: master, path: corpus/de}
+    extra: true
 
 workflows:
   all: [convert, train, export, evaluate, package]
+  corpora: [comments-train, abstrct-train, microtexts-train]
   debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
   eger: [convert, eger-prepare, eger-compare]
   laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
@@ -129,6 +143,41 @@ commands:
       - "python benchmarks/layouts.py corpus/essays/test.spacy --output metrics/essays-layouts.json"
       - "python benchmarks/speed.py corpus/essays/test.spacy --output metrics/essays-speed.json"
     deps: [corpus/essays/test.spacy]
+    no_skip: true
+
+  # These go on from what training/ holds. Delete a run's folder to start afresh.
+  - name: comments-train
+    help: "Train adapters on CDCP, with graph decoding, and score them"
+    script:
+      - >-
+        python -m spacy_argmine train '${vars.cdcp}' --from cdcp -o training/comments --resume
+        --encoder distilbert/distilroberta-base@fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b
+        --adapter-rank 32 --epochs 10 --set components.argument_encoder.model.piece_dropout=0.04
+        --scores metrics/comments-test.json --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: comments-bundle
+    help: "Replace the comments pipeline that ships inside spacy_argmine; only for a release"
+    script:
+      - >-
+        python scripts/export_model.py training/comments/pipeline configs/comments.meta.json
+        training/comments/corpus spacy_argmine/models/comments
+    no_skip: true
+
+  - name: abstrct-train
+    help: "Train and score on AbstRCT's neoplasm sets"
+    script:
+      - >-
+        python -m spacy_argmine train '${vars.abstrct}' --from abstrct -o training/abstrct --resume
+        --epochs 8 --scores metrics/abstrct-test.json --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: microtexts-train
+    help: "Cross-validate on the German microtexts"
+    script:
+      - >-
+        python -m spacy_argmine train '${vars.microtexts}' -o training/microtexts --resume --lang de
+        --folds 5 --scores metrics/microtexts-folds.json --gpu-id ${vars.gpu_id}
     no_skip: true
 
   - name: eger-prepare

@@ -14,6 +14,7 @@ from .._formats.brat_conf import read_conf
 from .._formats.corpus import read_corpus
 from .._formats.docbin import blank
 from .._formats.folders import replacing
+from .._loading import use_gpu
 from .._metrics.statistics import over_runs
 from .._text.similarity import text_key
 from .._training import partitions
@@ -59,11 +60,14 @@ def train(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the corpus and config that DIR holds.")
     ] = False,
+    scores_file: Annotated[
+        Path | None, typer.Option("--scores", metavar="FILE", help="Also write the scores here.")
+    ] = None,
     skip_errors: common.SkipErrors = False,
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Train, score and store a pipeline for your own annotations."""
-    common.use_gpu(gpu_id)
+    use_gpu(gpu_id)
     if _runs_in(output) and not resume:
         raise ArgmineError(f"{output}: holds a training run; add --resume, or name a new folder")
     if not _runs_in(output):
@@ -91,6 +95,8 @@ def train(
     if len(each) > 1:
         scores = {**over_runs(each), "documents": sum(fold["documents"] for fold in each)}
     common.report_scores(scores, output / "scores.json")
+    if scores_file is not None:
+        common.write_json(scores, scores_file)
     common.notify(f"the pipeline is {_runs_in(output)[0] / experiments.PIPELINE}")
 
 

@@ -83,7 +83,8 @@ def test_an_interrupted_run_keeps_its_best_model_and_goes_on(train, tmp_path, mo
 
 
 def test_cross_validation_tests_each_document_once(train, tmp_path):
-    assert train(GERMAN, "--folds", 2, "--epochs", 1)[0] == 0
+    assert train(GERMAN, "--folds", 2, "--epochs", 1, "--scores", tmp_path / "s.json")[0] == 0
+    assert (tmp_path / "s.json").read_text() == (tmp_path / "run/scores.json").read_text()
     tested = [g.id for path in tmp_path.glob("run/fold-*/test.jsonl") for g in read_corpus(path)]
     scores = json.loads((tmp_path / "run/scores.json").read_text())
     assert (sorted(tested), scores["documents"], len(scores["runs"])) == (sorted(NOUNS), 10, 2)
