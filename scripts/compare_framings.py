@@ -10,7 +10,7 @@ from spacy.cli.train import train
 
 import spacy_argmine
 from spacy_argmine import ArgumentGraph
-from spacy_argmine._cli.common import GpuId, use_gpu, write_json
+from spacy_argmine._cli.common import GpuId, write_json
 from spacy_argmine._components.base import SCORE_WEIGHTS
 from spacy_argmine._decoding.voting import vote
 from spacy_argmine._formats.corpus import read_corpus, write_corpus
@@ -18,6 +18,7 @@ from spacy_argmine._formats.paragraphs import split_paragraphs
 from spacy_argmine._formats.sources import Source
 from spacy_argmine._formats.token_tables import tokenize
 from spacy_argmine._inference import mine_texts
+from spacy_argmine._loading import use_gpu
 from spacy_argmine._metrics.graphs import score_graphs
 from spacy_argmine._metrics.statistics import SUMMARY, over_runs
 from spacy_argmine._metrics.tokens import Comparison

@@ -1,6 +1,6 @@
 """`python -m spacy_argmine`"""
 
-from ._cli.main import main
+from _argmine import main
 
 if __name__ == "__main__":
     main()

@@ -1,11 +1,13 @@
 """Loading pipelines by bundled name, package name or folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import spacy
 from spacy.language import Language
-from spacy.util import is_package
+from spacy.util import get_package_path, is_package, load_meta
 
 from ._errors import ArgmineError
 
@@ -18,16 +20,63 @@ def load(name: str | Path = DEFAULT_MODEL, **overrides: Any) -> Language:
 
     `overrides` are those of `spacy.load`: `vocab`, `disable`, `enable`, `exclude`, `config`.
     """
+    folder = locate(name)
+    return spacy.load(
+        name if folder.parent != _BUNDLED and _is_package(name) else folder, **overrides
+    )
+
+
+def _is_package(name: str | Path) -> bool:
+    return isinstance(name, str) and name.isidentifier() and is_package(name)
+
+
+def locate(name: str | Path) -> Path:
+    """The folder that holds the pipeline's meta.json."""
     bundled = sorted(path.parent.name for path in _BUNDLED.glob("*/config.cfg"))
     if isinstance(name, str) and name in bundled:
-        return spacy.load(_BUNDLED / name, **overrides)
-    if isinstance(name, str) and name.isidentifier() and is_package(name):
-        return spacy.load(name, **overrides)
+        return _BUNDLED / name
+    if name == __package__:
+        return _BUNDLED / DEFAULT_MODEL
+    if _is_package(name):
+        return get_package_path(str(name))
     if (Path(name) / "config.cfg").is_file():
-        return spacy.load(Path(name), **overrides)
+        return Path(name)
     if (Path(name) / "model-best").is_dir():
         raise ArgmineError(f"{name}: holds a training run; name {Path(name) / 'model-best'}")
     raise ArgmineError(
         f"{name}: not a bundled model ({', '.join(bundled)}), an installed pipeline or a "
         "pipeline's folder"
     )
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ArgmineError:
+        raise
+    except Exception as error:  # a damaged folder fails in whichever library reads it first
+        raise ArgmineError(f"{name}: cannot be loaded ({error})") from None
+
+
+def load_checked(name: str) -> Language:
+    """A pipeline that finds arguments, or else an error of one line."""
+    with _opening(name):
+        nlp = load(name)
+    if not any("doc._.arguments" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names):
+        raise ArgmineError(f"{name}: this pipeline has no component that finds arguments")
+    return nlp
+
+
+def language_of_model(name: str) -> str:
+    """Without loading its weights."""
+    with _opening(name):
+        return str(load_meta(locate(name) / "meta.json")["lang"])
+
+
+def use_gpu(gpu_id: int) -> None:
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except ValueError as error:
+            raise ArgmineError(f"--gpu-id {gpu_id}: {error}") from None

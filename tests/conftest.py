@@ -6,7 +6,7 @@ import pytest
 import spacy
 import torch
 
-from spacy_argmine._cli.main import main
+from _argmine import main
 
 
 @pytest.fixture(scope="session")

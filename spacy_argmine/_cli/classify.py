@@ -1,59 +1,37 @@
 """`argmine classify`"""
 
-import sys
-from collections.abc import Iterator, Sequence
-from itertools import chain
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from .._components.pair_classifier import PairClassifier
-from .._errors import ArgmineError
-from .._formats.jsonl import format_record, parse_line, read_lines, stream_lines
-from .._formats.pairs import parse_pair
-from .._graph.pairs import Pair
-from .._topics import classifying
-from . import common
+from .._formats import parquet
+from .._formats.jsonl import format_record
+from .._formats.pairs import stream_pairs
+from .._jobs.tasks import Classifying
+from .._topics.classifying import DEBATE_MODEL
+from . import common, jobs
 
 
 def classify(
     pairs: Annotated[
-        str, typer.Argument(help='JSONL with a "topic" and a "text" on each line, or - for stdin.')
+        str,
+        typer.Argument(
+            help='JSONL or Parquet with a "topic" and a "text" in each record, a folder of such '
+            "files, or - for stdin."
+        ),
     ],
-    model: common.ModelName = classifying.DEBATE_MODEL,
+    model: common.ModelName = DEBATE_MODEL,
     output: common.Output = None,
+    processes: jobs.Processes = None,
+    ray: jobs.Ray = None,
+    error_log: jobs.ErrorLog = None,
     gpu_id: common.GpuId = -1,
 ) -> None:
-    """Give each line back, in order, with "scores" added."""
-    common.check_output(output, [pairs])
-    lines = (
-        stream_lines(sys.stdin.buffer, "standard input")
-        if pairs == "-"
-        else read_lines(Path(pairs))
-    )
-    first = next(lines, None)
-    nlp = common.load_model(model, gpu_id)
-    errors: list[ArgmineError] = []
-    records = _usable(chain([first] if first else [], lines), classifying.classifiers(nlp), errors)
-    scored = classifying.classify(records, model=nlp)
-    common.write_text(map(format_record, common.progress(scored, "Scoring", unit="pair")), output)
-    if errors:
-        raise typer.Exit(1)
-
-
-def _usable(
-    lines: Iterator[tuple[str, str]], pipes: Sequence[PairClassifier], errors: list[ArgmineError]
-) -> Iterator[Any]:
-    def check(record: Any) -> Any:
-        pair: Pair = parse_pair(record)
-        for pipe in pipes:
-            pipe.check_topic(pair.topic)
-        return record
-
-    for where, line in lines:
-        try:
-            yield parse_line(where, line, check)
-        except ArgmineError as error:
-            common.notify(f"error: {error}")
-            errors.append(error)
+    """Give each record back, in order, with "scores" added."""
+    job = jobs.Job(output, gpu_id, processes, ray, error_log)
+    job.check([pairs])
+    with job.results(Classifying(model), stream_pairs(pairs)) as scored:
+        if output is not None and output.suffix.lower() == parquet.SUFFIX:
+            parquet.write_records(scored, output)
+        else:
+            common.write_text(map(format_record, scored), output)

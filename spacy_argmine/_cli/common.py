@@ -4,11 +4,10 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-import spacy
 import typer
 from spacy.language import Language
 from tqdm import tqdm
@@ -16,9 +15,8 @@ from tqdm import tqdm
 from .._errors import ArgmineError
 from .._formats.corpus import READERS, read_corpus
 from .._formats.files import atomic_output
-from .._formats.sources import Source, read_sources
 from .._graph.graph import ArgumentGraph
-from .._loading import load
+from .._loading import load_checked, use_gpu
 from .._metrics.tokens import Comparison
 from .._views.report import render_errors
 from .._views.scores import render_pair_scores, render_scores
@@ -68,7 +66,8 @@ ErrorsPage = Annotated[
 ]
 Intervals = Annotated[bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")]
 Paths = Annotated[
-    list[str], typer.Argument(metavar="PATH...", help="Text files, JSONL, folders, or - for stdin.")
+    list[str],
+    typer.Argument(metavar="PATH...", help="Text files, JSONL, Parquet, folders, or - for stdin."),
 ]
 ModelName = Annotated[
     str, typer.Option("--model", "-m", help="A bundled name, a package or a folder.")
@@ -89,25 +88,9 @@ def progress(
     return iter(tqdm(items, label, total, unit=unit, delay=1, leave=False, disable=None))
 
 
-def use_gpu(gpu_id: int) -> None:
-    if gpu_id >= 0:
-        try:
-            spacy.require_gpu(gpu_id)
-        except ValueError as error:
-            raise ArgmineError(f"--gpu-id {gpu_id}: {error}") from None
-
-
 def load_model(name: str, gpu_id: int) -> Language:
     use_gpu(gpu_id)
-    try:
-        nlp = load(name)
-    except ArgmineError:
-        raise
-    except Exception as error:  # a damaged folder fails in whichever library reads it first
-        raise ArgmineError(f"{name}: cannot be loaded ({error})") from None
-    if not any("doc._.arguments" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names):
-        raise ArgmineError(f"{name}: this pipeline has no component that finds arguments")
-    return nlp
+    return load_checked(name)
 
 
 def read_gold(path: Path) -> list[ArgumentGraph]:
@@ -117,22 +100,26 @@ def read_gold(path: Path) -> list[ArgumentGraph]:
     return golds
 
 
-def usable_sources(paths: list[str], errors: list[ArgmineError]) -> Iterator[Source]:
-    """Report each text that cannot be used and add it to `errors`. Exit at once if none can."""
+def report(error: ArgmineError, errors: list[ArgmineError]) -> None:
+    notify(f"error: {error}")
+    errors.append(ArgmineError(str(error)))  # without the traceback, which holds the text
 
-    def read() -> Iterator[Source]:
-        for item in chain.from_iterable(map(read_sources, paths)):
-            if isinstance(item, Source):
-                yield item
+
+def usable(items: Iterable[T | ArgmineError], errors: list[ArgmineError]) -> Iterator[T]:
+    """Report each item that cannot be used and add it to `errors`. Exit at once if none can."""
+
+    def read() -> Iterator[T]:
+        for item in items:
+            if isinstance(item, ArgmineError):
+                report(item, errors)
             else:
-                notify(f"error: {item}")
-                errors.append(item)
+                yield item
 
-    sources = read()
-    first = next(sources, None)
-    if first is None and errors:
+    found = read()
+    first = list(islice(found, 1))
+    if errors and not first:
         raise typer.Exit(1)
-    return chain([first] if first else [], sources)
+    return chain(first, found)
 
 
 def check_output(output: Path | None, inputs: list[str]) -> None:

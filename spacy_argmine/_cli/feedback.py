@@ -10,10 +10,12 @@ from .._formats.jsonl import add_utf16, format_record
 from .._graph import records
 from .._graph.feedback import DEFAULT_CODES, MESSAGES, checked, feedback_on
 from .._graph.graph import ArgumentGraph
+from .._jobs.tasks import Mining
 from .._loading import DEFAULT_MODEL
 from .._views.report import CAVEAT, render_report
 from .._views.terminal import render_feedback
 from . import common
+from .jobs import Job
 from .mine import mined
 from .output import named_format, screen_for, separated
 
@@ -45,9 +47,8 @@ def feedback(
     """Say what each essay's structure lacks. That is no basis for a grade."""
     codes = set(MESSAGES if everything else DEFAULT_CODES) | set(enable or ())
     feedback_on(ArgumentGraph(""), codes)  # an unknown code is refused before the model loads
-    common.check_output(output, paths)
     chosen = format or named_format(output)
-    with mined(paths, model, gpu_id) as (_, graphs):
+    with mined(paths, Mining(model), Job(output, gpu_id)) as graphs:
         if chosen == Format.html:
             common.write_text(render_report(graphs, codes), output)
         elif chosen == Format.jsonl:

@@ -1,69 +1,16 @@
-"""The commands under one name, and the one place where errors become messages."""
+"""A command by its name, and the one place where errors become messages."""
 
 import io
 import logging
 import sys
-from typing import Annotated
+from functools import wraps
+from importlib import import_module
+from typing import Any
 
 import typer
 
-from .. import __version__
 from .._errors import ArgmineError
-from .agree import agree
-from .calibrate import calibrate
-from .check import check
-from .classify import classify
 from .common import notify
-from .convert import convert
-from .evaluate import evaluate
-from .feedback import feedback
-from .mine import mine
-from .rank import rank
-from .score import score
-from .split import split
-from .sweep import sweep
-from .train import train
-from .vote import vote
-
-app = typer.Typer(
-    name="argmine",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    mine,
-    feedback,
-    rank,
-    classify,
-    convert,
-    check,
-    agree,
-    train,
-    calibrate,
-    split,
-    evaluate,
-    score,
-    vote,
-    sweep,
-):
-    app.command()(command)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"spacy-argmine {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
-    """Find the arguments in text: theses, claims, premises, and what supports or attacks what."""
 
 
 class _Notices(logging.Handler):
@@ -71,12 +18,23 @@ class _Notices(logging.Handler):
         notify(f"note: {record.getMessage()}")
 
 
-def main(arguments: list[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    logging.getLogger("spacy_argmine").handlers = [_Notices()]
-    try:
-        app(arguments, prog_name="argmine")
-    except (ArgmineError, OSError) as error:
-        notify(f"error: {error}")
-        sys.exit(1)
+def load_command(name: str) -> Any:
+    """The function of that name, in the module of that name."""
+    function = getattr(import_module(f".{name}", __package__), name)
+
+    @wraps(function)
+    def run(**options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        logging.getLogger("spacy_argmine").handlers = [_Notices()]
+        try:
+            function(**options)
+        except BrokenPipeError:  # Typer ends quietly on it
+            raise
+        except (ArgmineError, OSError) as error:
+            notify(f"error: {error}")
+            raise typer.Exit(1) from None
+
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command()(run)
+    return typer.main.get_command(app)

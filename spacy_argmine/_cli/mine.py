@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from typing import Annotated
 
 import typer
-from spacy.language import Language
 
-from .._errors import ArgmineError
+from .._formats.sources import Source, read_sources
 from .._graph.confidence import check_min_score, sure_part
 from .._graph.graph import ArgumentGraph
-from .._inference import mine_texts
-from .._loading import DEFAULT_MODEL
-from . import common
+from .._jobs.tasks import Mining
+from .._loading import DEFAULT_MODEL, language_of_model
+from . import common, jobs
 from .output import FORMATS, choose_format, write_graphs
 
 
@@ -32,27 +31,27 @@ def mine(
     min_score: Annotated[float, typer.Option(help="Hide units and links that score less.")] = 0.0,
     utf16: common.Utf16 = False,
     type_system: common.TypeSystem = None,
+    processes: jobs.Processes = None,
+    ray: jobs.Ray = None,
+    error_log: jobs.ErrorLog = None,
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Find the argument graph of each text."""
     format = choose_format(format, output, utf16)
     check_min_score(min_score)
-    common.check_output(output, paths)
-    with mined(paths, model, gpu_id, topic) as (nlp, graphs):
+    job = jobs.Job(output, gpu_id, processes, ray, error_log)
+    with mined(paths, Mining(model, topic), job) as graphs:
         sure = (sure_part(graph, min_score) for graph in graphs)
-        write_graphs(sure, output, format, nlp.lang or "xx", type_system, utf16)
+        write_graphs(sure, output, format, language_of_model(model), type_system, utf16)
 
 
 @contextmanager
-def mined(
-    paths: list[str], model: str, gpu_id: int, topic: str | None = None
-) -> Iterator[tuple[Language, Iterator[ArgumentGraph]]]:
-    """The graphs of the texts that can be used. If any cannot, the command ends with status 1."""
-    errors: list[ArgmineError] = []
-    sources = common.usable_sources(paths, errors)
-    nlp = common.load_model(model, gpu_id)
-    if not topic and any("doc._.topic" in nlp.get_pipe_meta(p).requires for p in nlp.pipe_names):
-        raise ArgmineError(f"{model}: needs a topic; give one with --topic to argmine mine")
-    yield nlp, common.progress(mine_texts(nlp, sources, topic), "Mining")
-    if errors:
-        raise typer.Exit(1)
+def mined(paths: list[str], task: Mining, job: jobs.Job) -> Iterator[Iterator[ArgumentGraph]]:
+    job.check(paths)
+    items = (
+        (item.path, {"id": item.id, "text": item.text}) if isinstance(item, Source) else item
+        for path in paths
+        for item in read_sources(path)
+    )
+    with job.results(task, items) as records:
+        yield map(ArgumentGraph.from_dict, records)

@@ -3,12 +3,14 @@
 from dataclasses import asdict
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 import typer
 
 from .._errors import ArgmineError
 from .._formats.jsonl import format_record
+from .._formats.sources import read_sources
 from .._topics import ranking
 from .._topics.classifying import DEBATE_MODEL, classifiers
 from .._topics.shortlist import sentences_of
@@ -48,7 +50,7 @@ def rank(
     ranking.check_settings(topic, top, min_score, shortlist)
     common.check_output(output, paths)
     errors: list[ArgmineError] = []
-    sources = common.usable_sources(paths, errors)
+    sources = common.usable(chain.from_iterable(map(read_sources, paths)), errors)
     sentences = sentences_of(common.progress(sources, "Reading"))
     pipes = classifiers(common.load_model(model, gpu_id))
     watch = partial(common.progress, label="Scoring", unit="sentence")

@@ -14,9 +14,10 @@ from .._formats.essays import SPLITS
 from .._formats.files import read_bytes
 from .._formats.text import BOM, decode
 from .._graph.pairs import Pair, pairs_of
+from .._loading import use_gpu
 from .._topics import sweeping
 from .._views.scores import render_sweep
-from .common import GpuId, notify, use_gpu, write_json
+from .common import GpuId, notify, write_json
 
 
 def sweep(

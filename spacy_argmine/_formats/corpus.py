@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from .._errors import ArgmineError, attempt
 from .._graph.graph import ArgumentGraph
-from . import cas, cdcp, exports, ibm_articles, pair_corpora
+from . import cas, cdcp, exports, ibm_articles, pair_corpora, parquet
 from .brat import read_brat
 from .brat_writer import brat_files
 from .conll import read_conll, write_conll
@@ -62,6 +62,7 @@ READERS: dict[str, Reader] = {
     "jsonl": read_jsonl,
     "microtexts": read_microtexts,
     "pairs": read_pairs,
+    "parquet": parquet.read_parquet,
     "xmi": cas.read_cas,
     "abstrct": partial(read_brat, notices=False),
     "cdcp": cdcp.read_cdcp,
@@ -76,6 +77,7 @@ _FILE_WRITERS: dict[str, Callable[[Iterable[ArgumentGraph], BinaryIO, str], None
     "docbin": write_docbin,
     "graphml": exports.write_graphml,
     "jsonl": write_jsonl,
+    "parquet": parquet.write_parquet,
 }
 _FOLDER_WRITERS: dict[str, Callable[..., Files]] = {
     "brat": brat_files,
@@ -92,6 +94,7 @@ SUFFIXES = {
     "conll": ".dat",
     "conll-abs": ".abs",
     "conllu": ".conllu",
+    "parquet": parquet.SUFFIX,
 }
 _OUTPUT_SUFFIXES = {**SUFFIXES, "argdown": ".argdown", "graphml": ".graphml"}
 _BY_SUFFIX = {suffix: name for name, suffix in SUFFIXES.items()}

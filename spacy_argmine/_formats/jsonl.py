@@ -19,10 +19,12 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _MAX_LINE = 50_000_000
+#: A line's place for messages, and its text or why it is no text.
+Line = tuple[str, str | ArgmineError]
 
 
-def read_lines(path: Path) -> Iterator[tuple[str, str]]:
-    """Each line that is not blank, with its place for messages."""
+def read_lines(path: Path) -> Iterator[Line]:
+    """Each line that is not blank."""
     try:
         with path.open("rb") as file:
             yield from stream_lines(file, str(path))
@@ -30,7 +32,7 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
         raise ArgmineError(f"{path}: {error.strerror}") from None
 
 
-def stream_lines(file: Any, name: str) -> Iterator[tuple[str, str]]:
+def stream_lines(file: Any, name: str) -> Iterator[Line]:
     """As `read_lines`, for a binary stream. Only one line is in memory at a time."""
     buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
     wide = wide_encoding(buffered.peek(4096)[:4096])
@@ -41,8 +43,12 @@ def stream_lines(file: Any, name: str) -> Iterator[tuple[str, str]]:
             where = f"{name}:{number}"
             if len(line) == _MAX_LINE:
                 raise ArgmineError(f"{where}: is longer than the limit of {_MAX_LINE:,} characters")
-            text = line if wide else decode(line.encode("latin-1"), name, number)
-            if text := text.lstrip(BOM).strip():
+            text = line if wide else attempt(decode, line.encode("latin-1"), name, number)
+            if isinstance(text, ArgmineError):
+                if number == 1:  # the whole file is something else
+                    raise text
+                yield where, ArgmineError(where + str(text).removeprefix(where).removeprefix(name))
+            elif text := text.lstrip(BOM).strip():
                 yield where, text
     except UnicodeError:
         raise ArgmineError(f"{name}: invalid {wide}") from None
@@ -51,7 +57,9 @@ def stream_lines(file: Any, name: str) -> Iterator[tuple[str, str]]:
             reader.detach()
 
 
-def parse_line(where: str, line: str, parse: Callable[[Any], T]) -> T:
+def parse_line(where: str, line: str | ArgmineError, parse: Callable[[Any], T]) -> T:
+    if isinstance(line, ArgmineError):
+        raise line
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from .._graph.pairs import Pair, graph_of
 from .documents import Outcomes
 from .files import file_entry
 from .jsonl import parse_line, read_lines
-from .sources import check_limits
+from .sources import check_limits, list_files
+from .streams import RECORD_SUFFIXES, read_records
 from .tables import read_table, rename
 
 logger = logging.getLogger("spacy_argmine")
@@ -61,6 +62,18 @@ def parse_pair(record: Any) -> Pair:
             raise ArgmineError(f"the {name} is empty")
         check_limits(value)
     return pair
+
+
+def stream_pairs(path: str) -> Iterator[tuple[str, dict[str, Any]] | ArgmineError]:
+    """The records of a file, a folder or "-" that hold a pair, each behind its place."""
+
+    def check(_: int, where: str, record: Any) -> tuple[str, dict[str, Any]]:
+        parse_pair(record)
+        return where, record
+
+    files = [None] if path == "-" else [f for _, f in list_files(Path(path), RECORD_SUFFIXES)]
+    for file in files:
+        yield from read_records(file, check)
 
 
 def _read_rows(path: Path) -> list[_Row]:

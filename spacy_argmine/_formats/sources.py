@@ -1,9 +1,9 @@
-"""The texts to analyse, from files, folders, JSONL and standard input."""
+"""The texts to analyse, from files, folders, JSONL, Parquet and standard input."""
 
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .._errors import ArgmineError, attempt
 from .._graph import records
 from .files import read_bytes, walk
-from .jsonl import parse_line, read_lines
+from .streams import RECORD_SUFFIXES, read_records
 from .text import decode
 
 logger = logging.getLogger("spacy_argmine")
@@ -21,13 +21,13 @@ MAX_CHARACTERS = 1_000_000
 MAX_RUN = 3000
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
 _RUN = re.compile(r"\S+")
-_FOLDER_SUFFIXES = (".txt", ".text", ".md", ".jsonl", "")
+_FOLDER_SUFFIXES = (".txt", ".text", ".md", *RECORD_SUFFIXES, "")
 
 
 class Source(NamedTuple):
     id: str
     text: str
-    #: The file, with the line for JSONL.
+    #: The file, with the line or row of a record.
     path: str = ""
 
 
@@ -37,13 +37,13 @@ def read_sources(path: str) -> Iterator[Source | ArgmineError]:
         yield attempt(_read_plain, "stdin", "standard input", sys.stdin.buffer.read)
         return
     try:
-        files = _list_files(Path(path))
+        files = list_files(Path(path), _FOLDER_SUFFIXES)
     except ArgmineError as error:
         yield error
         return
     for name, file in files:
-        if file.suffix.lower() == ".jsonl":
-            yield from _read_jsonl(name, file)
+        if file.suffix.lower() in RECORD_SUFFIXES:
+            yield from read_records(file, partial(_parse_record, name), ("id", "text"))
         else:
             yield attempt(_read_plain, name, str(file), partial(read_bytes, file))
 
@@ -58,13 +58,14 @@ def check_limits(text: str) -> None:
 _TOO_LONG = f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
 
 
-def _list_files(path: Path) -> list[tuple[str, Path]]:
+def list_files(path: Path, suffixes: Sequence[str]) -> list[tuple[str, Path]]:
+    """Each with its name for ids. Of a folder, only those with one of `suffixes`."""
     if not path.is_dir():
         return [(path.stem, path)]
     files = walk(path)
-    texts = [file for file in files if file.suffix.lower() in _FOLDER_SUFFIXES and file.is_file()]
+    texts = [file for file in files if file.suffix.lower() in suffixes and file.is_file()]
     if not texts:
-        raise ArgmineError(f"{path}: holds no text files (.txt, .text, .md, .jsonl)")
+        raise ArgmineError(f"{path}: holds no text files ({', '.join(filter(None, suffixes))})")
     # BRAT's own files are expected beside texts, and not worth a notice.
     if others := sorted({f for f in files if f.suffix not in (".ann", ".conf")} - set(texts)):
         logger.warning(f"{path}: left out {len(others)} file(s) by extension, such as {others[0]}")
@@ -85,16 +86,7 @@ def _read_plain(name: str, where: str, read: Callable[[int], bytes]) -> Source:
     return Source(name, text, where)
 
 
-def _read_jsonl(name: str, file: Path) -> Iterator[Source | ArgmineError]:
-    try:
-        for count, (where, line) in enumerate(read_lines(file), 1):
-            parse = partial(_parse_record, f"{name}-{count}", where)
-            yield attempt(parse_line, where, line, parse)
-    except ArgmineError as error:
-        yield error
-
-
-def _parse_record(default_id: str, where: str, record: Any) -> Source:
+def _parse_record(file: str, number: int, where: str, record: Any) -> Source:
     text = records.get(record, "text", str)
     check_limits(text)
-    return Source(str(records.get(record, "id", (str, int), default_id)), text, where)
+    return Source(str(records.get(record, "id", (str, int), f"{file}-{number}")), text, where)

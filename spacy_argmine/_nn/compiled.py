@@ -83,7 +83,7 @@ class _Graph:
         for number in range(self._config["num_hidden_layers"]):
             states = self._layer(states, f"encoder.layer.{number}")
         graph, describe = self._model.graph, self._onnx.helper.make_tensor_value_info
-        shape = [1, "pieces", self._config["hidden_size"]]
+        shape: list[Any] = [1, "pieces", self._config["hidden_size"]]
         graph.name = "encoder"
         graph.input.append(describe("embedded", self._onnx.TensorProto.FLOAT, shape))
         graph.output.append(describe(states, self._onnx.TensorProto.FLOAT, shape))

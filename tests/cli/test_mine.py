@@ -14,7 +14,7 @@ TEXT = "Since it’s full of “plastic”, the river should be cleaned.\r\n"
 
 @pytest.fixture(autouse=True)
 def loaded_once(essays, monkeypatch):
-    monkeypatch.setattr("spacy_argmine._cli.common.load", lambda name: essays)
+    monkeypatch.setattr("spacy_argmine._loading.load", lambda name: essays)
 
 
 def lines(out):

@@ -3,9 +3,8 @@ import runpy
 import shlex
 
 import pytest
-import typer
 
-from spacy_argmine._cli.main import app
+from spacy_argmine._cli.main import load_command
 
 from ..helpers import ROOT
 
@@ -38,10 +37,9 @@ def test_the_commands_run(page, in_scratch, argmine):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_that_is_shown_parses(page):
-    commands = typer.main.get_command(app).commands
     for line in re.findall(r"argmine (\w+ .*)", code(page, "sh").replace("\\\n", " ")):
         name, *arguments = shlex.split(line)
-        assert commands[name].make_context(name, arguments).params
+        assert load_command(name).make_context(name, arguments).params
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,0 +1,1 @@
+"""Running one model over any number of documents: here, in several processes, or on Ray."""

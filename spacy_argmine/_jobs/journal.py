@@ -1,0 +1,66 @@
+"""The outcomes of finished shards, kept on disk so that a job goes on where it was stopped.
+
+A shard's file is named by a hash of its records, the task, the model's files and this release. So
+whatever has changed since is done again, and nothing stale can reach the output.
+"""
+
+import hashlib
+import json
+import logging
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from .._formats.files import atomic_output, walk
+from .._loading import locate
+from .tasks import Outcome, Shard, Task
+
+logger = logging.getLogger("spacy_argmine")
+
+Runner = Callable[[Task, Iterable[tuple[str, Shard]]], Iterator[tuple[str, Outcome]]]
+
+
+@contextmanager
+def beside(output: Path) -> Iterator[Path]:
+    """The journal of `output`, which is removed if the block ends without an exception."""
+    folder = output.resolve().with_name(f".{output.resolve().name}.parts")
+    try:
+        yield folder
+    except BaseException:
+        if folder.exists():
+            logger.warning(f"the same command goes on from the work that is kept in {folder}")
+        raise
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def run(task: Task, shards: Iterable[Shard], runner: Runner, folder: Path) -> Iterator[Outcome]:
+    """Every shard's outcome in order, once `runner` has done those that `folder` lacks."""
+    settings, names = _fingerprint(task), []
+
+    def missing() -> Iterator[tuple[str, Shard]]:
+        kept = 0
+        for shard in shards:
+            names.append(hashlib.sha256(json.dumps([settings, shard]).encode()).hexdigest())
+            with suppress(OSError, ValueError):  # a power cut can leave a file empty
+                kept += len(_read(folder / names[-1]).records)
+                continue
+            yield names[-1], shard
+        if kept:
+            logger.warning(f"{kept} result(s) were kept from earlier")
+
+    for name, outcome in runner(task, missing()):
+        with atomic_output(folder / name) as file:
+            file.write(json.dumps(outcome).encode())
+    yield from (_read(folder / name) for name in names)
+
+
+def _read(path: Path) -> Outcome:
+    return Outcome(*json.loads(path.read_bytes()))
+
+
+def _fingerprint(task: Task) -> str:
+    files = (file for file in walk(locate(task.model)) if file.suffix != ".pyc")
+    stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return repr((version("spacy-argmine"), task, stamps))
