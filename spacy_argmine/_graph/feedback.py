@@ -1,5 +1,6 @@
 """What an essay's structure lacks, in words for its writer."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,7 +9,7 @@ from typing import Any
 from .._errors import ArgmineError
 from .._text.paragraphs import find_paragraphs
 from .graph import ArgumentGraph
-from .units import Unit
+from .units import CERTAIN, Unit
 from .vocabulary import CLAIM, PREMISE, THESIS, polarity
 
 MESSAGES = {
@@ -18,10 +19,13 @@ MESSAGES = {
     "no-counter-argument": "Name an objection to your position, and answer it.",
     "unanswered-attack": "Answer this objection, so that it does not have the last word.",
 }
-#: Those that reach a precision of 0.7 on the dev essays; a test holds this to the metrics file.
-DEFAULT_CODES = frozenset({"no-argument"})
+#: Those with a precision of 0.7 over ten or more dev findings; a test holds this to the metrics.
+DEFAULT_CODES = frozenset({"no-argument", "no-counter-argument"})
 #: A shorter paragraph is taken for a heading, a greeting or a signature.
 _PARAGRAPH_WORDS = 15
+_CONCESSION = re.compile(
+    r"\b(?:however|although|though|admittedly|despite|nevertheless|on\s+the\s+other\s+hand)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -95,10 +99,15 @@ def _find(graph: ArgumentGraph) -> Iterator[tuple[str, int, int]]:
     if not graph.theses:
         yield "no-thesis", *whole
     sides = _sides(graph)
-    if graph.units and -1 not in sides.values():
+    # A model often misses a counter-argument, and mistakes what a conclusion's claims are.
+    is_predicted = any(unit.score < CERTAIN for unit in graph.units)
+    may_concede = is_predicted and len(_CONCESSION.findall(graph.text)) > 1
+    sure_until = paragraphs[-1][0] if is_predicted and len(paragraphs) > 2 else len(graph.text)
+    if graph.units and -1 not in sides.values() and not may_concede:
         yield "no-counter-argument", *whole
     for unit in graph.units:
-        if unit.label == CLAIM and sides[unit.id] > 0 and not graph.supporters(unit):
+        is_bare = unit.label == CLAIM and sides[unit.id] > 0 and not graph.supporters(unit)
+        if is_bare and unit.start < sure_until:
             yield "unsupported-claim", unit.start, unit.end
         if sides[unit.id] < 0 and _is_objection(graph, unit) and not graph.attackers(unit):
             yield "unanswered-attack", unit.start, unit.end

@@ -1,9 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
 import spacy_argmine
-from spacy_argmine import ArgmineError
+from spacy_argmine import ArgmineError, ArgumentGraph
 from spacy_argmine._graph.feedback import DEFAULT_CODES, MESSAGES
 from spacy_argmine._metrics.feedback import score_feedback
 
@@ -41,6 +42,15 @@ def test_each_finding(markup, expected):
     assert findings(graph(markup)) == expected
 
 
+def test_findings_that_a_model_often_gets_wrong_are_withheld_from_predictions_only():
+    gold = graph(
+        "[M Get trams], though dear.\n\n[C+ They are clean].\n\nHowever, [C+ they are fast]."
+    )
+    predicted = ArgumentGraph(gold.text, [replace(unit, score=0.9) for unit in gold.units])
+    assert [text for _, text in findings(gold)] == [None, "They are clean", "they are fast"]
+    assert findings(predicted) == [("unsupported-claim", "They are clean")]
+
+
 def test_counts_and_other_schemes():
     counts = spacy_argmine.feedback(TRAMS).counts
     assert list(counts.values()) == [2, 2, 2, 2, 3, 1.0]
@@ -58,7 +68,8 @@ def test_precision_and_recall_are_against_the_gold_findings():
 
 def test_the_defaults_are_those_that_were_precise_on_dev():
     dev = json.loads((ROOT / "metrics/essays-feedback.json").read_text())["dev"]
-    assert {code for code, s in dev.items() if (s["precision"] or 0) >= 0.7} == DEFAULT_CODES
+    precise = {code for code, s in dev.items() if s["predicted"] >= 10 and s["precision"] >= 0.7}
+    assert precise == DEFAULT_CODES
 
 
 def test_the_extension_and_the_command_agree(essays, argmine, tmp_path):
