@@ -1,8 +1,8 @@
 """What a job does to each record, and the worker that does it to a shard of them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 from spacy.language import Language
@@ -17,6 +17,8 @@ Record = dict[str, Any]
 #: Records, each behind its place for messages.
 Shard = list[tuple[str, Record]]
 _SHARD_RECORDS, _SHARD_CHARACTERS = 512, 50_000
+#: spaCy keeps every word it meets, which makes it fast. Past this many, new ones are forgotten.
+_KEPT_STRINGS = 50_000
 _SAMPLE = {"id": "", "topic": "A topic", "text": "A text."}
 
 
@@ -59,9 +61,14 @@ class Classifying:
 
 class Worker:
     def __init__(self, task: Task) -> None:
-        self._run: Callable[..., list[Record]] = partial(task.run, load_checked(task.model))
+        self._task, self._nlp = task, load_checked(task.model)
         # A fault that every record would meet ends the job here, and is blamed on none of them.
         self._run([_SAMPLE])
+
+    def _run(self, records: Sequence[Record]) -> list[Record]:
+        is_full = len(self._nlp.vocab.strings) > _KEPT_STRINGS
+        with self._nlp.memory_zone() if is_full else nullcontext():
+            return self._task.run(self._nlp, records)
 
     def __call__(self, shard: Shard) -> Outcome:
         try:

@@ -7,7 +7,7 @@ import pytest
 
 from spacy_argmine._jobs import journal, tasks
 
-from ..helpers import DATA, ROOT
+from ..helpers import CORPUS, DATA, ROOT
 from ..pair_helpers import PAIRS
 from .conftest import MODEL
 
@@ -33,6 +33,16 @@ def test_a_text_that_breaks_the_model_is_recorded_and_skipped(tmp_path, argmine,
     binary, poison = log.read_text().splitlines()
     assert binary.startswith(f"{source}:2: ")
     assert poison == f"{source}:3: IndexError('out of range')"
+
+
+def test_a_full_vocabulary_stops_growing_and_changes_no_result(monkeypatch):
+    shard = [("here", {"id": "1", "text": f"{CORPUS[1].text} Zzyzx quux."})]
+    expected = tasks.Worker(tasks.Mining(str(MODEL)))(shard)
+    monkeypatch.setattr(tasks, "_KEPT_STRINGS", 0)
+    worker = tasks.Worker(tasks.Mining(str(MODEL)))
+    assert worker(shard) == worker(shard) == expected
+    assert expected.records[0]["units"]
+    assert "Zzyzx" not in worker._nlp.vocab.strings
 
 
 def test_a_killed_run_goes_on_and_writes_each_document_once(texts, expected, argmine, monkeypatch):

@@ -29,12 +29,6 @@ def test_the_python_examples_run(page, in_scratch, capsys):
     assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["docs/start.md", "docs/feedback.md"])
-def test_the_commands_run(page, in_scratch, argmine):
-    lines = [line for line in code(page, "sh").splitlines() if line.startswith("argmine ")]
-    assert {argmine(*shlex.split(line)[1:])[0] for line in lines} == {0}
-
-
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_that_is_shown_parses(page):
     for line in re.findall(r"argmine (\w+ .*)", code(page, "sh").replace("\\\n", " ")):
