@@ -142,6 +142,7 @@ commands:
     script:
       - "python benchmarks/layouts.py corpus/essays/test.spacy --output metrics/essays-layouts.json"
       - "python benchmarks/speed.py corpus/essays/test.spacy --output metrics/essays-speed.json"
+      - "python benchmarks/scaling.py corpus/essays/test.spacy --output metrics/essays-scaling.json"
     deps: [corpus/essays/test.spacy]
     no_skip: true
 

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from .._graph.units import Unit
 from .._text.characters import core, plain
 from .._text.paragraphs import find_paragraphs
+from .texts import text_of
 
 Ints = NDArray[np.int64]
 
@@ -76,7 +77,7 @@ def get_layout(doc: Doc) -> Layout:
     extents = doc.to_array([IDX, LENGTH]).astype(np.int64)
     key = extents.tobytes()
     if doc not in _CACHE or _CACHE[doc][0] != key:
-        _CACHE[doc] = key, _read(doc.text, extents.tolist())
+        _CACHE[doc] = key, _read(text_of(doc), extents.tolist())
     return _CACHE[doc][1]
 
 

@@ -14,6 +14,7 @@ from .._graph import records
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Unit
 from .span_group import AnchoredGroup, is_edited, realign, seal
+from .texts import text_of
 
 KEY = "arguments"
 
@@ -28,7 +29,7 @@ def has_graph(doc: Doc) -> bool:
 
 def get_graph(doc: Doc) -> ArgumentGraph:
     if KEY not in doc.spans:
-        return ArgumentGraph(doc.text)
+        return ArgumentGraph(text_of(doc))
     group = doc.spans[KEY]
     units, relations = records.parse_record({"units": [], **group.attrs})
     realign(group)
@@ -37,7 +38,7 @@ def get_graph(doc: Doc) -> ArgumentGraph:
         kept = set(units)
         relations = [r for r in relations if r.source in kept and r.target in kept]
     return ArgumentGraph(
-        doc.text,
+        text_of(doc),
         units,
         relations,
         id=group.attrs.get("id"),
@@ -60,7 +61,7 @@ def require_graph(item: Doc | ArgumentGraph) -> ArgumentGraph:
 
 def set_graph(doc: Doc, value: ArgumentGraph | Mapping[str, Any]) -> None:
     """A graph without an id or a topic leaves the Doc's as they are."""
-    text = doc.text
+    text = text_of(doc)
     if isinstance(value, Mapping):
         value = ArgumentGraph.from_dict({"text": text, **value})
     if not isinstance(value, ArgumentGraph):

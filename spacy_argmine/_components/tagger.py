@@ -14,6 +14,7 @@ from torch import Tensor
 
 from .._annotations.features import WORD_FEATURES, word_features
 from .._annotations.layout import Gap, Ints, Layout, get_layout
+from .._annotations.texts import text_of
 from .._architectures.bridge import Batch, as_tensors, initialize_head
 from .._decoding.chain import Floats, marginals, viterbi
 from .._decoding.tags import TagSet, resolve_targets
@@ -78,7 +79,7 @@ class ArgumentTagger(RolePipe):
         bounds = np.cumsum([len(layout) for layout in layouts])[:-1]
         paths, beliefs = np.split(best[mask], bounds), np.split(likely[mask], bounds)
         return [
-            self._graph(doc.text, layout, path.tolist(), belief)
+            self._graph(text_of(doc), layout, path.tolist(), belief)
             for doc, layout, path, belief in zip(docs, layouts, paths, beliefs, strict=True)
         ]
 

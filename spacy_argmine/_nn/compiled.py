@@ -77,9 +77,7 @@ class _Graph:
             self._model.opset_import.add(domain=domain, version=version)
 
     def to_bytes(self) -> bytes:
-        scale, shift = (self._arrays[f"embeddings.LayerNorm.{k}"] for k in ("weight", "bias"))
-        epsilon = self._config["layer_norm_eps"]
-        states = self._add("LayerNormalization", "embedded", scale, shift, epsilon=epsilon)
+        states = self._normalise("embedded", "embeddings")
         for number in range(self._config["num_hidden_layers"]):
             states = self._layer(states, f"encoder.layer.{number}")
         graph, describe = self._model.graph, self._onnx.helper.make_tensor_value_info
@@ -102,15 +100,16 @@ class _Graph:
         return self._residual(hidden, states, f"{layer}.output")
 
     def _residual(self, inputs: str, skipped: str, block: str) -> str:
-        names = ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
-        return self._add(
-            "SkipLayerNormalization",
-            self._times(inputs, f"{block}.dense"),
-            skipped,
-            *(self._arrays[f"{block}.{name}"] for name in names),
-            domain=_FUSED,
-            epsilon=self._config["layer_norm_eps"],
+        """The fused SkipLayerNormalization takes twice as long as these."""
+        biased = self._add("Add", skipped, self._arrays[f"{block}.dense.bias"])
+        return self._normalise(
+            self._add("Add", self._times(inputs, f"{block}.dense"), biased), block
         )
+
+    def _normalise(self, inputs: str, block: str) -> str:
+        scale, shift = (self._arrays[f"{block}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = self._config["layer_norm_eps"]
+        return self._add("LayerNormalization", inputs, scale, shift, epsilon=epsilon)
 
     def _times(self, inputs: str, linear: str) -> str:
         return self._add("MatMul", inputs, self._arrays[f"{linear}.weight"].T)
