@@ -23,7 +23,8 @@ class PretrainedShim(LazyShim):
 
 def fetch_model(kind: Any, source: Source) -> Any:
     """The cache comes first, so that nothing waits for a network that is not needed."""
-    settings = {"revision": source.revision, **source.overrides}
+    # By default, a model that is moved to a GPU would also fetch compiled kernels from the Hub.
+    settings = {"revision": source.revision, "use_kernels": False, **source.overrides}
     try:
         with _quietly():
             return kind.from_pretrained(source.name, local_files_only=True, **settings).float()

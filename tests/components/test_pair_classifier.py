@@ -7,6 +7,7 @@ import string
 import numpy as np
 import pytest
 import spacy
+import torch
 from spacy.tokens import DocBin
 
 from spacy_argmine import ArgmineError
@@ -225,3 +226,17 @@ def test_the_miner_passes_the_topic_on(nlp, tmp_path):
     doc = host(with_topic(host, ARTICLE))
     assert doc._.arguments == nlp(with_topic(nlp, ARTICLE))._.arguments
     assert all(sentence._.argument_scores for sentence in doc.sents)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("kind", ["bisequence", "cross-encoder"])
+def test_gpu_training_agrees_with_the_cpu(kind, tiny_bert, tmp_path):
+    if not (torch.cuda.is_available() and spacy.prefer_gpu()):
+        pytest.skip("needs a CUDA device and CuPy")
+    try:
+        nlp = train_pairs(model=SMALL if kind == "bisequence" else cross_encoder(tiny_bert))
+        on_gpu = scores_of(nlp)
+        nlp.to_disk(tmp_path)
+    finally:
+        spacy.require_cpu()
+    assert scores_of(spacy.load(tmp_path)) == [pytest.approx(each, abs=0.01) for each in on_gpu]
