@@ -13,6 +13,9 @@ ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "results.md"
 _BLOCK = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
 Rows = Iterator[list[Any]]
+_CORPORA = {
+    "comments-test": "CDCP: the `comments` model",
+}
 
 
 def read(name: str) -> Any:
@@ -56,6 +59,18 @@ def speed() -> Rows:
     for text in results["long_texts"]:
         figures = [f"{text['words']:,}", f"{text['seconds']:.1f}", ""]
         yield ["One long text", *figures, text["peak_megabytes"]]
+
+
+def corpora() -> Rows:
+    yield ["Corpus", "Test documents", "C-F1 100%", "C-F1 50%", "R-F1 100%", "R-F1 50%"]
+    for name, title in _CORPORA.items():
+        scores = read(name)
+        yield [title, scores["documents"], *(_with_deviation(scores, key) for key in _F1S[:4])]
+
+
+def _with_deviation(scores: Any, key: str) -> str:
+    deviation = f" ± {percent(scores['deviation'][key])}" if "deviation" in scores else ""
+    return percent(scores[key]) + deviation
 
 
 def debate() -> Rows:
@@ -235,7 +250,7 @@ _ALL = [
     ranking,
     unrelated,
 ]
-_ALL += [paragraph_level, essay_level, multi_task, stability, segmentation]
+_ALL += [corpora, paragraph_level, essay_level, multi_task, stability, segmentation]
 _ALL += [architectures, tasks, snli]
 TABLES: dict[str, Callable[[], Rows]] = {table.__name__: table for table in _ALL}
 

@@ -33,6 +33,12 @@ def test_a_version_1_pipeline_gives_the_graphs_it_learnt():
     assert [shape(nlp(gold.text)._.arguments) for gold in CORPUS] == list(map(shape, CORPUS))
 
 
+def test_version_1_adapters_give_the_graphs_they_learnt():
+    config = {"components.encoder.model.name": str(DATA / "v1" / "adapters" / "encoder")}
+    nlp = spacy_argmine.load(DATA / "v1" / "adapters" / "pipeline", config=config)
+    assert [shape(nlp(gold.text)._.arguments) for gold in CORPUS] == list(map(shape, CORPUS))
+
+
 @pytest.mark.parametrize("name", ["topics.jsonl", "topics.spacy"])
 def test_version_1_topics_open_whole(name):
     [graph] = read_corpus(DATA / "v1" / name)
