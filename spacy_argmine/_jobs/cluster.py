@@ -20,7 +20,6 @@ from .tasks import Outcome, Shard, Task, Worker
 logger = logging.getLogger("spacy_argmine")
 
 LOCAL = "local"
-_RESTARTS = 5
 
 
 class _Actor:
@@ -52,9 +51,7 @@ def run_on_ray(
         # Ray's object store spills to disk what does not fit in memory.
         blocks = [ray.put(_block(item)) for item in chain([first], shards)]
         placement = _placement(ray, task, actors, len(blocks))
-        # A cluster may lose a machine, but Ray's default would retry a crash for ever.
-        restarts = 0 if address == LOCAL else _RESTARTS
-        rows = ray.data.from_arrow_refs(blocks).map(_Actor, max_restarts=restarts, **placement)
+        rows = ray.data.from_arrow_refs(blocks).map(_Actor, **placement)
         for batch in rows.iter_batches(batch_size=None, batch_format="pyarrow"):
             for row in batch.to_pylist():
                 if row["failure"]:
