@@ -15,6 +15,7 @@ _BLOCK = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
 Rows = Iterator[list[Any]]
 _CORPORA = {
     "comments-test": "CDCP: the `comments` model",
+    "abstrct-test": "AbstRCT neoplasm",
 }
 
 
