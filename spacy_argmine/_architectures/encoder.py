@@ -27,6 +27,7 @@ def build_paragraph_encoder(
     *,
     revision: str | None = None,
     max_pieces: int = 256,
+    join_paragraphs: bool = False,
     piece_dropout: float = 0.0,
     freeze_embeddings: bool = True,
     adapter_rank: int = 0,
@@ -36,7 +37,7 @@ def build_paragraph_encoder(
     """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
 
     With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
-    first use.
+    first use. With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together.
     """
     shim = PretrainedShim(
         Encoder,
@@ -52,7 +53,7 @@ def build_paragraph_encoder(
         init=_init,
         dims={"nO": None},
         shims=[shim],
-        attrs={"max_pieces": max_pieces, "tokenizer": ""},
+        attrs={"max_pieces": max_pieces, "join_paragraphs": join_paragraphs, "tokenizer": ""},
     )
 
 
@@ -86,7 +87,8 @@ def _forward(
     module = get_shim(model).module
     if not module.is_complete:
         module.borrow(_fetch(get_shim(model)))
-    inputs = get_wordpiecer(model.attrs["tokenizer"], model.attrs["max_pieces"])(docs)
+    wordpiecer = get_wordpiecer(model.attrs["tokenizer"], model.attrs["max_pieces"])
+    inputs = wordpiecer(docs, model.attrs["join_paragraphs"])
     if not len(inputs.pieces):
         return [model.ops.alloc2f(len(doc), module.width) for doc in docs], lambda _: []
     return run_encoder(model, docs, inputs, is_train)

@@ -1,8 +1,9 @@
 """From Docs to windows of wordpieces, a paragraph at a time and with nothing cut off."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -11,7 +12,7 @@ from tokenizers import Tokenizer
 from .._annotations.layout import Gap, Ints, Layout, Place, get_layout
 from .._errors import ArgmineError
 from .._nn.encoder import EncoderInputs
-from .._text.windows import cut
+from .._text.windows import cut, pack
 from .bridge import as_tensors
 
 #: Words set before a window to tell the transformer where it stands. They are prompts, not
@@ -32,6 +33,11 @@ _PART_CUES = {
 }
 
 
+class _Window(NamedTuple):
+    pieces: list[int]
+    is_text: list[bool]
+
+
 class Wordpiecer:
     def __init__(self, stored: str | bytes, max_pieces: int) -> None:
         """`stored` is the tokenizer's JSON, as text or compressed."""
@@ -46,19 +52,19 @@ class Wordpiecer:
             for place, place_cue in _PLACE_CUES.items()
             for part, part_cue in _PART_CUES.items()
         }
+        self._max_pieces = max_pieces
         self._room = max_pieces - max(len(a) + len(b) for a, b in self._frames.values())
         if self._room < 1:
             raise ArgmineError(f"max_pieces = {max_pieces} leaves no room for text")
 
-    def __call__(self, docs: Sequence[Doc]) -> EncoderInputs:
-        pieces: list[int] = []
-        is_text: list[bool] = []
-        lengths: list[int] = []
+    def __call__(self, docs: Sequence[Doc], join_paragraphs: bool = False) -> EncoderInputs:
+        windows: list[_Window] = []
         ranges = []
         seen = 0
         for doc in docs:
             layout = get_layout(doc)
             ranges.append(np.zeros((len(doc), 2), dtype=np.int64))
+            own: list[_Window] = []
             for first, last in layout.ranges(Gap.PARAGRAPH):
                 ids, word_ranges = self._split(layout, first, last)
                 ranges[-1][layout.tokens[first:last]] = word_ranges + seen
@@ -68,16 +74,24 @@ class Wordpiecer:
                 for start, end in cut(strength[:-1].tolist(), self._room):
                     part = (start == 0, end == len(ids))
                     before, after = self._frames[Place(layout.places[first]), part]
-                    pieces += before + ids[start:end] + after
-                    is_text += [False] * len(before) + [True] * (end - start) + [False] * len(after)
-                    lengths.append(len(before) + end - start + len(after))
+                    is_text = [False] * len(before) + [True] * (end - start) + [False] * len(after)
+                    own.append(_Window(before + ids[start:end] + after, is_text))
+            windows += self._joined(own) if join_paragraphs else own
         return as_tensors(
             EncoderInputs,
-            pieces=pieces,
-            is_text=is_text,
-            lengths=lengths,
+            pieces=[piece for window in windows for piece in window.pieces],
+            is_text=[flag for window in windows for flag in window.is_text],
+            lengths=[len(window.pieces) for window in windows],
             ranges=np.concatenate(ranges) if ranges else [],
         )
+
+    def _joined(self, windows: Sequence[_Window]) -> Iterator[_Window]:
+        """Neighbours share a window where they fit, each still within its own frame."""
+        for group in pack([len(window.pieces) for window in windows], self._max_pieces):
+            yield _Window(
+                [piece for i in group for piece in windows[i].pieces],
+                [flag for i in group for flag in windows[i].is_text],
+            )
 
     def _frame(self, cue: str) -> tuple[list[int], list[int]]:
         """The pieces before and after a window's text."""

@@ -1,6 +1,8 @@
 """Cutting long sequences into bounded windows, and grouping windows into batches."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil
 
 
@@ -19,6 +21,26 @@ def cut(strength: Sequence[int], limit: int) -> list[tuple[int, int]]:
         windows.append((start, end))
         start = end
     return [*windows, (start, size)] if size else []
+
+
+def pack(sizes: Sequence[int], limit: int) -> list[range]:
+    """The fewest runs of consecutive items whose sizes sum to at most `limit`, as even as can be.
+
+    No item may be larger than `limit`.
+    """
+
+    def fill(room: int) -> list[int]:
+        starts, used = [], room
+        for index, size in enumerate(sizes):
+            if used + size > room:
+                starts.append(index)
+                used = 0
+            used += size
+        return starts
+
+    rooms, fewest = range(max(sizes, default=limit), limit + 1), len(fill(limit))
+    tightest = rooms[bisect_left(rooms, True, key=lambda room: len(fill(room)) <= fewest)]
+    return [range(*ends) for ends in pairwise([*fill(tightest), len(sizes)])]
 
 
 def batch_by_length(lengths: Sequence[int], budget: int, slack: int) -> list[list[int]]:
