@@ -32,7 +32,8 @@ Tensors = TypeVar("Tensors", bound=tuple[Tensor, ...])
 class LazyShim(PyTorchShim):
     """Holds a module that is built from stored sizes, so that it can load before it exists."""
 
-    #: Whether to train in bfloat16 where the hardware has it. Weights and predictions stay fp32.
+    #: Whether to compute in bfloat16 where the hardware has it: in training, and on a GPU always.
+    #: Weights stay fp32.
     mixed_precision = False
     #: Weights for the next `build` to start from, where their names and shapes fit.
     start: Mapping[str, Tensor] | None = None
@@ -64,7 +65,8 @@ class LazyShim(PyTorchShim):
         _use_one_thread_after_fork()
         if self.module.training != is_train:
             self.module.train(is_train)
-        mixed = is_train and self.mixed_precision and _has_bfloat16(self.device.type)
+        is_wanted = self.mixed_precision and (is_train or self.device.type != "cpu")
+        mixed = is_wanted and _has_bfloat16(self.device.type)
         precision = torch.autocast(self.device.type, torch.bfloat16) if mixed else nullcontext()
         with torch.set_grad_enabled(is_train), precision:
             return self.module(*(move(item, self.device) for item in inputs))

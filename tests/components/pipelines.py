@@ -15,7 +15,7 @@ CNN = {
 ENCODERS = ["embedded", "tok2vec", "paragraphs", "adapters", "transformer"]
 
 
-def build(encoder, bert=None, *, linker=True, max_pieces=256):
+def build(encoder, bert=None, *, linker=True, **settings):
     nlp = spacy.blank("en")
     tok2vec = {"@architectures": "spacy.Tok2VecListener.v1", "width": 32}
     if encoder == "embedded":
@@ -25,7 +25,7 @@ def build(encoder, bert=None, *, linker=True, max_pieces=256):
     elif encoder in ("paragraphs", "adapters"):
         model = {"@architectures": "spacy-argmine.ParagraphEncoder.v1", "name": bert}
         model["adapter_rank"] = 4 * (encoder == "adapters")
-        nlp.add_pipe("tok2vec", "encoder", config={"model": {**model, "max_pieces": max_pieces}})
+        nlp.add_pipe("tok2vec", "encoder", config={"model": {**model, **settings}})
     else:
         model = {"name": bert, "get_spans": {"@misc": "spacy-argmine.BoundedSpans.v1"}}
         nlp.add_pipe("transformer", "encoder", config={"model": model})

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 import torch
+from torch import autocast
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves, tree_map
 
@@ -72,7 +73,8 @@ def pretend_gpu():
         patch.object(bridge, "get_torch_default_device", lambda: GPU),
         patch.object(bridge, "xp2torch", xp2torch),
         patch.object(bridge, "torch2xp", lambda tensor: tensor.detach().cpu().numpy()),
-        patch.object(bridge, "_has_bfloat16", lambda device: False),
+        patch.object(bridge, "_has_bfloat16", lambda device: True),
+        patch.object(torch, "autocast", lambda _, *args, **kw: autocast("cpu", *args, **kw)),
         _Rules(),
     ):
         yield

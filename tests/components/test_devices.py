@@ -1,11 +1,13 @@
 """Every trainable pipe on a pretend GPU, which catches device mix-ups on any machine."""
 
 import pytest
+import spacy
 import torch
 
+import spacy_argmine
 from spacy_argmine._architectures.bridge import LazyShim
 
-from ..helpers import CORPUS, examples, shape, train
+from ..helpers import CORPUS, ESSAY, examples, shape, train
 from ..pair_helpers import PAIRS, SMALL, cross_encoder, pair_examples, scores_of, train_pairs
 from . import framings
 from .pipelines import build
@@ -69,3 +71,42 @@ def test_the_pair_classifier(settings, tiny_bert):
     nlp = train_pairs(model=model, steps=1)
     expected = [pytest.approx(scores, abs=1e-4) for scores in scores_of(nlp)]
     assert on_gpu(nlp, pair_examples(nlp, PAIRS), scores_of) == expected
+
+
+def use_mixed_precision(nlp):
+    for node in nlp.pipeline[0][1].model.walk():
+        for shim in node.shims:
+            shim.mixed_precision = True
+
+
+def test_an_encoder_predicts_in_mixed_precision_only_there(tiny_bert):
+    def vectors(nlp):
+        return nlp.get_pipe("encoder")(nlp.make_doc(ESSAY)).tensor
+
+    nlp = train(build("adapters", tiny_bert), steps=2)
+    exact = vectors(nlp)
+    use_mixed_precision(nlp)
+    assert (vectors(nlp) == exact).all()
+    found = on_gpu(nlp, examples(nlp), vectors)
+    assert (found.dtype, 1e-5 < abs(found - exact).max() < 0.1) == (exact.dtype, True)
+
+
+@pytest.mark.parametrize("kind", ["bisequence", "cross-encoder"])
+def test_a_pair_classifier_predicts_in_mixed_precision(kind, tiny_bert):
+    nlp = train_pairs(model=SMALL if kind == "bisequence" else cross_encoder(tiny_bert), steps=1)
+    expected = [pytest.approx(scores, abs=0.03) for scores in scores_of(nlp)]
+    use_mixed_precision(nlp)
+    assert on_gpu(nlp, pair_examples(nlp, PAIRS), scores_of) == expected
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", ["essays", "essays-large", "comments"])
+def test_a_bundled_model_agrees_with_the_cpu(name):
+    if not (torch.cuda.is_available() and spacy.prefer_gpu()):
+        pytest.skip("needs a CUDA device and CuPy")
+    try:
+        units, _ = shape(spacy_argmine.load(name)(ESSAY)._.arguments)
+    finally:
+        spacy.require_cpu()
+    expected, _ = shape(spacy_argmine.load(name)(ESSAY)._.arguments)
+    assert len({*units} & {*expected}) >= 0.9 * len(expected)

@@ -108,6 +108,19 @@ def test_every_word_of_an_overlong_paragraph_gets_a_vector(tiny_bert):
     assert nlp.get_pipe("encoder")(nlp.make_doc(text))._.trf_data.align.lengths.all()
 
 
+def test_joined_paragraphs_see_each_other_but_no_other_text(tiny_bert):
+    def first_word(text, *, join):
+        nlp = train(build("paragraphs", tiny_bert, join_paragraphs=join), steps=0)
+        docs = [nlp.make_doc(f"Trams hum.\n\n{text}"), nlp.make_doc(text[::-1])]
+        return nlp.get_pipe("encoder").predict(docs)[0][0]
+
+    for join in (True, False):
+        assert (first_word("Bees.", join=join) != first_word("Owls.", join=join)).any() == join
+    nlp = train(build("paragraphs", tiny_bert, join_paragraphs=True, max_pieces=64), steps=0)
+    doc = nlp.get_pipe("encoder")(nlp.make_doc("Owls.\n\nBees hum.\n\n" * 9 + "Trams. " * 40))
+    assert doc.tensor.any(axis=1).tolist() == [not token.is_space for token in doc]
+
+
 def test_training_copes_with_boundaries_inside_the_predicted_tokens():
     glued = graph("[C+ Run all night].[P+0 nurses finish late].")
     nlp = train(build("tok2vec"), [glued], steps=40)
