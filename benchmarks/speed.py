@@ -1,8 +1,9 @@
-"""Time the whole pipeline against its bare encoder, in one run on the same texts.
+"""Time our pipelines, a bare encoder and a stock spaCy pipeline, in one run on the same texts.
 
-The bare encoder is torch's forward pass alone, in float32, over the same paragraphs already
-tokenised and padded, in length-sorted batches of whichever size is fastest. The pipeline goes
-from strings to graphs. Runs alternate, and each time is the median.
+The bare encoder is that of "essays": torch's forward pass alone, in float32, over the same
+paragraphs already tokenised and padded, in length-sorted batches. The pipelines go from strings to
+graphs. The encoder and the stock pipeline each get whichever batch size is fastest. Runs alternate,
+and each time is the median.
 """
 
 import json
@@ -24,8 +25,12 @@ import spacy_argmine
 from spacy_argmine._architectures.bridge import get_shim
 from spacy_argmine._cli.common import write_json
 from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._inference import predict_and_compare
+from spacy_argmine._metrics.graphs import score_graphs
 
-BATCH_SIZES = (4, 8, 16, 32)
+MODELS = ("essays",)
+#: In paragraphs, and in essays.
+ENCODER_BATCHES, STOCK_BATCHES = (4, 8, 16), (1, 4)
 
 
 def bare_encoder(nlp: Language, texts: Sequence[str], size: int) -> Callable[[], None]:
@@ -49,8 +54,8 @@ def bare_encoder(nlp: Language, texts: Sequence[str], size: int) -> Callable[[],
     return run
 
 
-def analyse(nlp: Language, texts: Sequence[str]) -> None:
-    for doc in nlp.pipe(texts):
+def analyse(nlp: Language, texts: Sequence[str], size: int | None = None) -> None:
+    for doc in nlp.pipe(texts, batch_size=size):
         doc._.arguments.to_dict()
 
 
@@ -60,18 +65,35 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def main(corpus: Path, model: str = "essays", repeats: int = 3, output: Path | None = None) -> None:
-    texts, nlp = [graph.text for graph in read_corpus(corpus)], spacy_argmine.load(model)
-    analyse(nlp, texts[:1])
-    runs: dict[str, Callable[[], object]] = {"pipeline": partial(analyse, nlp, texts)}
-    runs |= {f"encoder_batch_{size}": bare_encoder(nlp, texts, size) for size in BATCH_SIZES}
-    rounds = [{name: seconds(run) for name, run in runs.items()} for _ in range(repeats)]
+def main(
+    corpus: Path, stock: Path | None = None, repeats: int = 3, output: Path | None = None
+) -> None:
+    """`stock` is the pipeline that configs/stock.cfg trains."""
+    golds = list(read_corpus(corpus))
+    texts = [gold.text for gold in golds]
+    pipelines = {name: spacy_argmine.load(name) for name in MODELS}
+    runs: dict[tuple[str, int], Callable[[], None]] = {
+        (name, nlp.batch_size): partial(analyse, nlp, texts) for name, nlp in pipelines.items()
+    }
+    for size in ENCODER_BATCHES:
+        runs["encoder", size] = bare_encoder(pipelines["essays"], texts, size)
+    if stock is not None:
+        pipelines["stock"] = nlp = spacy_argmine.load(stock)
+        runs |= {("stock", size): partial(analyse, nlp, texts, size) for size in STOCK_BATCHES}
+    systems: dict[str, Any] = {name: {"seconds_by_batch_size": {}} for name, _ in runs}
+    for name, nlp in pipelines.items():  # which also warms them up
+        scores = score_graphs(list(predict_and_compare(nlp, golds)))
+        systems[name] |= {key: scores[key] for key in ("rule", "c_f1_100")}
+    rounds = [{key: seconds(run) for key, run in runs.items()} for _ in range(repeats)]
+    for name, size in runs:
+        median = statistics.median(times[name, size] for times in rounds)
+        systems[name]["seconds_by_batch_size"][str(size)] = round(median, 3)
     results = {
         "machine": {"cpus": os.cpu_count(), "arch": platform.machine()},
         "torch": {"version": torch.__version__, "threads": torch.get_num_threads()},
         "documents": len(texts),
         "words": sum(len(text.split()) for text in texts),
-        "seconds": {n: round(statistics.median(times[n] for times in rounds), 3) for n in runs},
+        "systems": systems,
     }
     print(json.dumps(results, indent=2))
     if output is not None:

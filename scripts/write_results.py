@@ -17,6 +17,7 @@ _CORPORA = {
     "comments-test": "CDCP: the `comments` model",
     "abstrct-test": "AbstRCT neoplasm",
 }
+_SYSTEMS = {"encoder": "The bare encoder", "stock": "spaCy's stock components"}
 
 
 def read(name: str) -> Any:
@@ -53,13 +54,28 @@ def layouts() -> Rows:
 
 def speed() -> Rows:
     results = read("essays-speed")
-    corpus = results["corpus"]
-    yield ["Text", "Words", "Seconds", "Times the bare encoder", "Peak MB"]
-    figures = [f"{corpus['seconds']['pipeline']:.1f}", f"{corpus['ratio']:.2f}"]
-    yield ["The test essays", f"{corpus['words']:,}", *figures, corpus["peak_megabytes"]]
-    for text in results["long_texts"]:
-        figures = [f"{text['words']:,}", f"{text['seconds']:.1f}", ""]
-        yield ["One long text", *figures, text["peak_megabytes"]]
+    systems = results["systems"]
+    seconds = {name: min(each["seconds_by_batch_size"].values()) for name, each in systems.items()}
+    yield ["System", "Seconds", "Words a second", "Time against the bare encoder", "C-F1 100%"]
+    for name, each in systems.items():
+        yield [
+            _SYSTEMS.get(name, f"`{name}`"),
+            f"{seconds[name]:.1f}",
+            f"{results['words'] / seconds[name]:,.0f}",
+            f"{seconds[name] / seconds['encoder']:.2f}",
+            percent(each["c_f1_100"]) if "c_f1_100" in each else "",
+        ]
+
+
+def scaling() -> Rows:
+    results = read("essays-scaling")
+    runs = [("`--help`", results["help"]), ("One sentence", results["first_result"])]
+    runs += [(f"{run['documents']:,} essays", run) for run in results["essays"]]
+    runs += [("One long text", run) for run in results["one_text"]]
+    runs += [(f"{run['documents']:,} sentences", run) for run in results["sentences"]]
+    yield ["Input", "Words", "Seconds", "Peak MB"]
+    for title, run in runs:
+        yield [title, f"{run.get('words', 0):,}", f"{run['seconds']:.1f}", run["peak_megabytes"]]
 
 
 def corpora() -> Rows:
@@ -246,6 +262,7 @@ _ALL = [
     labels,
     layouts,
     speed,
+    scaling,
     debate,
     accuracies,
     ranking,
