@@ -10,6 +10,7 @@ from ._architectures import bisequence, cross_encoder, encoder, heads, spans, wo
 from ._components import (
     calibrator,
     cleaner,
+    distiller,
     extractor,
     linker,
     miner,

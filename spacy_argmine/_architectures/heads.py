@@ -10,6 +10,7 @@ from .._errors import ArgmineError
 from .._nn.linker import Linker, LocalLinker
 from .._nn.lstm_er import LstmEr
 from .._nn.parser import Parser
+from .._nn.projection import Projection
 from .._nn.tagger import Tagger
 from .bridge import Batch, LazyShim, Tok2Vec, make_head
 
@@ -96,3 +97,9 @@ def build_lstm_er(
     """`depth` BiLSTM layers that a CRF and a tree-LSTM share, over windows of `max_words`."""
     shim = LazyShim(LstmEr, width=width, tree_width=tree_width, depth=depth, dropout=dropout)
     return make_head("argument_extractor", tok2vec, shim, window=max_words)
+
+
+@registry.architectures("spacy-argmine.Projection.v1")
+def build_projection(tok2vec: Tok2Vec) -> Model[Batch, Any]:
+    """A linear map from each word's vector to that of the distiller's teacher."""
+    return make_head("argument_distiller", tok2vec, LazyShim(Projection), window=0)

@@ -1,7 +1,7 @@
 """`argument_linker`: types the units that a Doc has, and links them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,9 @@ from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .._graph.runs import numbered_runs
 from .._graph.scheme import Scheme
+from .._graph.sides import sides_of
 from .._graph.units import Relation, Unit
+from .._graph.vocabulary import polarity
 from .._nn.linker import UNKNOWN, LinkerInputs, LinkerScores
 from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Scorer
 
@@ -35,6 +37,7 @@ from .base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Sco
         "decoder": "tree",
         "threshold": 0.5,
         "within_paragraphs": False,
+        "sides": False,
         "scorer": DEFAULT_SCORER,
     },
     default_score_weights=SCORE_WEIGHTS,
@@ -46,6 +49,7 @@ def make_linker(
     decoder: str,
     threshold: float,
     within_paragraphs: bool,
+    sides: bool,
     scorer: Scorer | None,
 ) -> "ArgumentLinker":
     """The decoder "graph" takes every link likelier than `threshold`, and trains for that."""
@@ -53,7 +57,7 @@ def make_linker(
         raise ArgmineError(f"decoder cannot be {decoder!r}: choose from {', '.join(DECODERS)}")
     linker = ArgumentLinker(nlp.vocab, model, name, scorer)
     linker.decoder, linker.threshold = decoder, threshold
-    linker.within_paragraphs = within_paragraphs
+    linker.within_paragraphs, linker.sides = within_paragraphs, sides
     linker.cfg["scheme"] = Scheme().to_dict()
     return linker
 
@@ -70,6 +74,7 @@ class ArgumentLinker(GraphPipe):
     decoder: str
     threshold: float
     within_paragraphs: bool
+    sides: bool
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -120,7 +125,7 @@ class ArgumentLinker(GraphPipe):
         types, stances, arcs, labels = (
             tensor.cpu().numpy() for tensor in self.model.predict(Batch(docs, inputs))
         )
-        labeller = Labeller(self._scheme, self.decoder, self.threshold)
+        labeller = Labeller(self._scheme, self.decoder, self.threshold, self.sides)
         units: list[list[Unit]] = [[] for _ in docs]
         relations: list[list[Relation]] = [[] for _ in docs]
         row = 0
@@ -139,6 +144,8 @@ class ArgumentLinker(GraphPipe):
         self, docs: list[Doc], golds: list[ArgumentGraph | None]
     ) -> tuple[Batch, Callable[[LinkerScores], Tensor]]:
         graphs = list(map(self._learnable, docs, golds))
+        if self.sides:
+            graphs = list(map(self._with_sides, graphs))
         inputs, windows = self._inputs(docs, graphs)
 
         def get_loss(scores: LinkerScores) -> Tensor:
@@ -161,6 +168,18 @@ class ArgumentLinker(GraphPipe):
         kept = numbered_runs(gold, get_layout(doc).locate)
         links = [r for r in gold.relations if r.source.id in kept and r.target.id in kept]
         return ArgumentGraph(gold.text, (gold.units[unit] for unit in kept), links)
+
+    def _with_sides(self, gold: ArgumentGraph) -> ArgumentGraph:
+        """Every unit has the stance of its side."""
+        names = {polarity(stance): stance for stance in self._scheme.stance_labels}
+        if not {1, -1} <= names.keys():
+            return gold
+        sides = sides_of(gold)
+        units = [replace(u, stance=u.stance or names[sides[u.id]]) for u in gold.units]
+        links = [
+            replace(r, source=units[r.source.id], target=units[r.target.id]) for r in gold.relations
+        ]
+        return ArgumentGraph(gold.text, units, links)
 
     def _inputs(
         self, docs: Sequence[Doc], graphs: Sequence[ArgumentGraph]

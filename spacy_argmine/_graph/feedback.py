@@ -9,6 +9,7 @@ from typing import Any
 from .._errors import ArgmineError
 from .._text.paragraphs import find_paragraphs
 from .graph import ArgumentGraph
+from .sides import levels, sides_of
 from .units import CERTAIN, Unit
 from .vocabulary import CLAIM, PREMISE, THESIS, polarity
 
@@ -98,7 +99,7 @@ def _find(graph: ArgumentGraph) -> Iterator[tuple[str, int, int]]:
     whole = paragraphs[0][0], paragraphs[-1][1]
     if not graph.theses:
         yield "no-thesis", *whole
-    sides = _sides(graph)
+    sides = sides_of(graph)
     # A model often misses a counter-argument, and mistakes what a conclusion's claims are.
     is_predicted = any(unit.score < CERTAIN for unit in graph.units)
     may_concede = is_predicted and len(_CONCESSION.findall(graph.text)) > 1
@@ -129,26 +130,6 @@ def _is_objection(graph: ArgumentGraph, unit: Unit) -> bool:
     return polarity(unit.stance) < 0 or (target is not None and unit in graph.attackers(target))
 
 
-def _levels(graph: ArgumentGraph) -> Iterator[list[tuple[Unit, int]]]:
-    """From the roots down: each unit, with 1 if it is on the writer's side and else -1."""
-    level = [(root, polarity(root.stance) or 1) for root in graph.roots]
-    seen: set[int] = set()
-    while level := [item for item in dict(level).items() if item[0].id not in seen]:
-        seen.update(unit.id for unit, _ in level)
-        yield level
-        level = [
-            (source, side * sign)
-            for unit, side in level
-            for sign, sources in ((1, graph.supporters(unit)), (-1, graph.attackers(unit)))
-            for source in sources
-        ]
-
-
-def _sides(graph: ArgumentGraph) -> dict[int, int]:
-    sides = {unit.id: side for level in _levels(graph) for unit, side in level}
-    return {unit.id: sides.get(unit.id, 1) for unit in graph.units}
-
-
 def _counts(graph: ArgumentGraph) -> dict[str, float]:
     theses, claims, premises = (
         sum(unit.label == label for unit in graph.units) for label in (THESIS, CLAIM, PREMISE)
@@ -158,6 +139,6 @@ def _counts(graph: ArgumentGraph) -> dict[str, float]:
         "claims": claims,
         "premises": premises,
         "attacks": sum(_is_objection(graph, unit) for unit in graph.units),
-        "depth": sum(1 for _ in _levels(graph)),
+        "depth": sum(1 for _ in levels(graph)),
         "premises_per_claim": round(premises / claims, 2) if claims else 0,
     }
