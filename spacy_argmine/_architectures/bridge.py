@@ -99,11 +99,16 @@ def check_version(stored: Mapping[str, Any]) -> None:
 
 @cache
 def _has_bfloat16(device: str) -> bool:
-    """Emulated bfloat16 is far slower than fp32."""
+    """Whether bfloat16 is faster than fp32.
+
+    Emulated, it is far slower. So are AVX-512's instructions for it on Intel's cores, which
+    multiply at half the speed of fp32. AMD's double the speed.
+    """
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return device == "cpu" and any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+    has_vectors = features.get("avx512_bf16") and "Intel" not in features.get("cpu_name", "")
+    return device == "cpu" and bool(has_vectors or features.get("amx_bf16"))
 
 
 @cache

@@ -5,7 +5,7 @@ import spacy
 import torch
 
 import spacy_argmine
-from spacy_argmine._architectures.bridge import LazyShim
+from spacy_argmine._architectures.bridge import LazyShim, _has_bfloat16
 
 from ..helpers import CORPUS, ESSAY, examples, shape, train
 from ..pair_helpers import PAIRS, SMALL, cross_encoder, pair_examples, scores_of, train_pairs
@@ -110,3 +110,17 @@ def test_a_bundled_model_agrees_with_the_cpu(name):
         spacy.require_cpu()
     expected, _ = shape(spacy_argmine.load(name)(ESSAY)._.arguments)
     assert len({*units} & {*expected}) >= 0.9 * len(expected)
+
+
+@pytest.mark.parametrize(
+    ("features", "wanted"),
+    [
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True}, False),
+        ({"cpu_name": "Intel Xeon", "avx512_bf16": True, "amx_bf16": True}, True),
+        ({"cpu_name": "AMD EPYC", "avx512_bf16": True}, True),
+        ({"cpu_name": "AMD EPYC"}, False),
+    ],
+)
+def test_a_cpu_trains_in_bfloat16_only_where_that_is_faster(features, wanted, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features, raising=False)
+    assert _has_bfloat16.__wrapped__("cpu") == wanted
