@@ -32,6 +32,10 @@ def can_compile(config: Mapping[str, Any]) -> bool:
     return bool(is_plain and config["hidden_act"] == "gelu" and weights <= _MAX_WEIGHTS)
 
 
+def first_position(config: Mapping[str, Any]) -> int:
+    return int(config["pad_token_id"]) + 1 if config["model_type"] in _ROBERTAS else 0
+
+
 class Compiled:
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
         """`weights` are named as in Hugging Face's `BertModel`."""
@@ -41,9 +45,8 @@ class Compiled:
 
         arrays = {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
         self._words = arrays["embeddings.word_embeddings.weight"]
-        first = config["pad_token_id"] + 1 if config["model_type"] in _ROBERTAS else 0
         self._positions = (
-            arrays["embeddings.position_embeddings.weight"][first:]
+            arrays["embeddings.position_embeddings.weight"][first_position(config) :]
             + arrays["embeddings.token_type_embeddings.weight"][0]
         )
         options = onnxruntime.SessionOptions()

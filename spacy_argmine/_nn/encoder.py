@@ -7,13 +7,16 @@ from typing import Any, NamedTuple, Self
 import torch
 from torch import Tensor
 
-from .._text.windows import batch_by_length
+from .._text.windows import batch_by_length, pack
 from .adapters import Adaptable, Adapters
 from .compiled import Compiled, can_compile
 from .layers import padded_sizes, pool_ranges
+from .packed import run_packed
 from .weights import StoredWeights
 
-#: Wordpieces in one pass through the transformer, and how many of them may be padding.
+#: Wordpieces in one pass through a BERT-like transformer.
+_PASS_PIECES = 2048
+#: Wordpieces in one pass through any other, and how many of them may be padding.
 _BATCH_PIECES, _BATCH_PADDING = 1024, 48
 
 
@@ -80,24 +83,34 @@ class Encoder(Adaptable):
         return pool_ranges(states[inputs.is_text], inputs.ranges)
 
     def _run_in_torch(self, inputs: EncoderInputs) -> Tensor:
-        """The vectors of the text's pieces. Windows run in batches of similar length."""
+        """The vectors of the text's pieces."""
         pieces, sizes = inputs.pieces, inputs.lengths.tolist()
         if self.training and self.mask_id is not None:
             dropped = torch.rand_like(pieces, dtype=torch.float) < self.piece_dropout
             pieces = pieces.masked_fill(dropped & inputs.is_text, self.mask_id)
-        windows = torch.arange(len(pieces), device=pieces.device).split(sizes)
-        text_rows = inputs.is_text.cumsum(0) - 1
-        vectors = torch.zeros(int(inputs.is_text.sum()), self.width, device=pieces.device)
         transformer = self.transformer_on(pieces.device)
-        padded = padded_sizes(sizes, pieces.device)
-        for batch in batch_by_length(padded, _BATCH_PIECES, _BATCH_PADDING):
-            rows = torch.cat([windows[i] for i in batch])
-            mask = torch.arange(padded[batch[0]], device=rows.device) < inputs.lengths[batch, None]
-            ids = pieces.new_full(mask.shape, transformer.config.pad_token_id or 0)
-            ids[mask], keep = pieces[rows], inputs.is_text[rows]
-            states = transformer(input_ids=ids, attention_mask=mask).last_hidden_state
-            vectors[text_rows[rows[keep]]] = states[mask][keep].float()
-        return vectors
+        if not can_compile(self._config):
+            return _run_padded(transformer, pieces, inputs.lengths, self.width)[inputs.is_text]
+        passes = [sizes[part.start : part.stop] for part in pack(sizes, max(_PASS_PIECES, *sizes))]
+        parts = pieces.split([sum(each) for each in passes])
+        states = [run_packed(transformer, *part) for part in zip(parts, passes, strict=True)]
+        return torch.cat(states)[inputs.is_text].float()
+
+
+def _run_padded(transformer: Any, pieces: Tensor, lengths: Tensor, width: int) -> Tensor:
+    """For any architecture: the windows run in batches of similar length."""
+    sizes = lengths.tolist()
+    windows = torch.arange(len(pieces), device=pieces.device).split(sizes)
+    vectors = torch.zeros(len(pieces), width, device=pieces.device)
+    padded = padded_sizes(sizes, pieces.device)
+    for batch in batch_by_length(padded, _BATCH_PIECES, _BATCH_PADDING):
+        rows = torch.cat([windows[i] for i in batch])
+        mask = torch.arange(padded[batch[0]], device=rows.device) < lengths[batch, None]
+        ids = pieces.new_full(mask.shape, transformer.config.pad_token_id or 0)
+        ids[mask] = pieces[rows]
+        states = transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+        vectors[rows] = states[mask].float()
+    return vectors
 
 
 def without_pooler(transformer: Any) -> Any:

@@ -11,7 +11,6 @@ from transformers import AutoConfig, AutoModel
 
 from spacy_argmine._nn.adapters import linear_shapes
 from spacy_argmine._nn.encoder import Encoder, EncoderInputs, without_pooler
-from spacy_argmine._nn.layers import pool_ranges
 
 from ..components.pipelines import build
 from ..helpers import TRAMS, examples, train
@@ -31,7 +30,7 @@ def inputs(*windows):
 def test_prediction_gives_the_vectors_of_hugging_faces_model(kind, rank):
     torch.manual_seed(0)
     config = AutoConfig.for_model(kind, vocab_size=50, num_hidden_layers=2, **SIZES)
-    transformer = without_pooler(AutoModel.from_config(config))
+    transformer = without_pooler(AutoModel.from_config(config)).eval()
     encoder = Encoder(
         config=json.dumps(config.to_dict()),
         mask_id=None,
@@ -46,7 +45,11 @@ def test_prediction_gives_the_vectors_of_hugging_faces_model(kind, rank):
     windows = [torch.randint(2, 50, (length,)) for length in (9, 1, 30)]
     found = encoder(batch := inputs(*windows))
     assert (encoder._compiled is None) == (kind == "distilbert")
-    assert torch.allclose(found, pool_ranges(encoder._run_in_torch(batch), batch.ranges), atol=1e-4)
+    wanted = torch.cat([transformer(window[None]).last_hidden_state[0] for window in windows])
+    assert torch.allclose(found, wanted, atol=1e-4)
+    assert torch.allclose(encoder._run_in_torch(batch), wanted, atol=1e-4)
+    with torch.autocast("cpu", torch.bfloat16):
+        assert torch.allclose(encoder._run_in_torch(batch), wanted, atol=0.05)
     if encoder._compiled:
         assert torch.equal(found[:9], encoder(inputs(windows[0])))
 
