@@ -32,18 +32,21 @@ def build_paragraph_encoder(
     freeze_embeddings: bool = True,
     adapter_rank: int = 0,
     mixed_precision: bool = False,
+    int8_products: bool = False,
     transformer_config: dict[str, Any] | None = None,
 ) -> Tok2Vec:
     """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
 
     With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
     first use. With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together.
+    With `int8_products`, a BERT-like model multiplies in 8 bits when it predicts on a CPU.
     """
     shim = PretrainedShim(
         Encoder,
         piece_dropout=piece_dropout,
         freeze_embeddings=freeze_embeddings,
         adapter_rank=adapter_rank,
+        int8_products=int8_products,
     )
     shim.source = Source(name, revision, transformer_config or {})
     shim.mixed_precision = mixed_precision

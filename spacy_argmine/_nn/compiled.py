@@ -3,9 +3,6 @@
 It is built from the weights alone, which spares the seconds that importing Hugging Face's models
 takes. Each window runs by itself on one thread. So nothing is padded, a window's vectors depend
 neither on its batch nor on the number of threads, and no thread pool has to survive a fork.
-
-It computes in float32. With int8 products, a CPU without VNNI was under a tenth faster, and the
-vectors drifted to a cosine of 0.99.
 """
 
 import os
@@ -16,6 +13,8 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+
+from .weights import round_rows
 
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
 #: ONNX holds a model in one message of at most 2 GiB.
@@ -37,8 +36,10 @@ def first_position(config: Mapping[str, Any]) -> int:
 
 
 class Compiled:
-    def __init__(self, config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
-        """`weights` are named as in Hugging Face's `BertModel`."""
+    def __init__(
+        self, config: Mapping[str, Any], weights: Mapping[str, Tensor], *, int8: bool = False
+    ) -> None:
+        """`weights` are named as in Hugging Face's `BertModel`. `int8` is for the linear layers."""
         # Its builds report usage to their maker, unless this is set before they are imported.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -54,8 +55,9 @@ class Compiled:
         # The graph is fused already, and a plan of memory would be kept for every length.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
+        graph = (_Int8Graph if int8 else _Graph)(config, arrays)
         self._session = onnxruntime.InferenceSession(
-            _Graph(config, arrays).to_bytes(), options, providers=["CPUExecutionProvider"]
+            graph.to_bytes(), options, providers=["CPUExecutionProvider"]
         )
 
     def __call__(self, windows: Sequence[Tensor]) -> Tensor:
@@ -94,19 +96,19 @@ class _Graph:
         parts = [f"{layer}.attention.self.{part}" for part in ("query", "key", "value")]
         bias = np.concatenate([self._arrays[f"{part}.bias"] for part in parts])
         heads = self._config["num_attention_heads"]
-        projected = [self._times(states, part) for part in parts]
+        projected = self._times(states, *parts)
         mixed = self._add("MultiHeadAttention", *projected, bias, domain=_FUSED, num_heads=heads)
         states = self._residual(mixed, states, f"{layer}.attention.output")
         inner = f"{layer}.intermediate.dense"
         bias = self._arrays[f"{inner}.bias"]
-        hidden = self._add("BiasGelu", self._times(states, inner), bias, domain=_FUSED)
+        hidden = self._add("BiasGelu", *self._times(states, inner), bias, domain=_FUSED)
         return self._residual(hidden, states, f"{layer}.output")
 
     def _residual(self, inputs: str, skipped: str, block: str) -> str:
         """The fused SkipLayerNormalization takes twice as long as these."""
         biased = self._add("Add", skipped, self._arrays[f"{block}.dense.bias"])
         return self._normalise(
-            self._add("Add", self._times(inputs, f"{block}.dense"), biased), block
+            self._add("Add", *self._times(inputs, f"{block}.dense"), biased), block
         )
 
     def _normalise(self, inputs: str, block: str) -> str:
@@ -114,8 +116,8 @@ class _Graph:
         epsilon = self._config["layer_norm_eps"]
         return self._add("LayerNormalization", inputs, scale, shift, epsilon=epsilon)
 
-    def _times(self, inputs: str, linear: str) -> str:
-        return self._add("MatMul", inputs, self._arrays[f"{linear}.weight"].T)
+    def _times(self, inputs: str, *linears: str) -> list[str]:
+        return [self._add("MatMul", inputs, self._arrays[f"{name}.weight"].T) for name in linears]
 
     def _add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """An input is the name of an earlier output, or an array."""
@@ -129,3 +131,35 @@ class _Graph:
         constants = self._model.graph.initializer
         constants.append(self._onnx.numpy_helper.from_array(array, f"constant{len(constants)}"))
         return str(constants[-1].name)
+
+
+class _Int8Graph(_Graph):
+    """Multiplies in 8 bits.
+
+    ONNX Runtime rounds a whole input to one scale, which a few pieces with huge values would set.
+    So each piece's vector is divided by its own largest value first, and multiplied back after.
+    """
+
+    def _times(self, inputs: str, *linears: str) -> list[str]:
+        largest = self._add("ReduceMax", self._add("Abs", inputs), axes=[-1])
+        largest = self._add("Max", largest, np.float32(1e-12))
+        scaled = self._add("Div", inputs, largest)
+        products = (
+            self._add("DynamicQuantizeMatMul", scaled, *self._rounded(name), domain=_FUSED)
+            for name in linears
+        )
+        return [self._add("Mul", product, largest) for product in products]
+
+    def _rounded(self, linear: str) -> list[Any]:
+        """The weights, their scales and, if they are unsigned, their zero points."""
+        rows, scales = round_rows(torch.from_numpy(self._arrays[f"{linear}.weight"]))
+        signed, scale = rows.numpy().T, scales.numpy()[:, 0]
+        if _has_vnni():
+            return [signed, scale]
+        # The same products, as the faster kernels for signed weights overflow without VNNI.
+        return [signed.view(np.uint8) ^ 128, scale, np.full(len(scale), 128, np.uint8)]
+
+
+def _has_vnni() -> bool:
+    features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    return any(features.get(name) for name in ("avx_vnni", "avx512_vnni"))

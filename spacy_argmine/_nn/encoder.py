@@ -38,6 +38,7 @@ class Encoder(Adaptable):
         piece_dropout: float,
         freeze_embeddings: bool,
         adapter_rank: int = 0,
+        int8_products: bool = False,
         adapted: Mapping[str, Sequence[int]] | None = None,
         transformer: Any = None,
     ) -> None:
@@ -46,6 +47,7 @@ class Encoder(Adaptable):
         self.mask_id = mask_id
         self.piece_dropout = piece_dropout
         self._config, self._freeze_embeddings = json.loads(config), freeze_embeddings
+        self._int8_products = int8_products
         self._compiled: Compiled | None = None
         self.width: int = self._config.get("hidden_size") or _read_config(self._config).hidden_size
         if adapter_rank:
@@ -78,7 +80,8 @@ class Encoder(Adaptable):
         if self.training or inputs.pieces.device.type != "cpu" or not can_compile(self._config):
             return pool_ranges(self._run_in_torch(inputs), inputs.ranges)
         if self._compiled is None:
-            self._compiled = Compiled(self._config, self.adapters.merged(self.held().state_dict()))
+            weights = self.adapters.merged(self.held().state_dict())
+            self._compiled = Compiled(self._config, weights, int8=self._int8_products)
         states = self._compiled(inputs.pieces.split(inputs.lengths.tolist()))
         return pool_ranges(states[inputs.is_text], inputs.ranges)
 

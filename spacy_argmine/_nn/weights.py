@@ -12,16 +12,19 @@ _SCALE = ":scale"
 _MIN_QUANTISED = 2**14
 
 
+def round_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row as int8, at 255 levels of its own range, and a column of the rows' scales."""
+    scale = matrix.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+    return (matrix / scale).round().to(torch.int8), scale
+
+
 def dump_weights(state: Mapping[str, Tensor], *, int8: bool) -> bytes:
-    """With `int8`, each row of a large matrix is rounded to 255 levels of its own range."""
     tensors = {}
     for name, stored in state.items():
         tensor = stored.detach().to("cpu", copy=True).contiguous()
         is_large_matrix = tensor.ndim == 2 and tensor.numel() >= _MIN_QUANTISED
         if int8 and is_large_matrix and tensor.is_floating_point():
-            scale = tensor.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
-            tensors[name + _SCALE] = scale
-            tensor = (tensor / scale).round().to(torch.int8)
+            tensor, tensors[name + _SCALE] = round_rows(tensor)
         tensors[name] = tensor
     return save(tensors)
 

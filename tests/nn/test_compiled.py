@@ -9,6 +9,7 @@ import spacy
 import torch
 from transformers import AutoConfig, AutoModel
 
+from spacy_argmine._nn import compiled
 from spacy_argmine._nn.adapters import linear_shapes
 from spacy_argmine._nn.encoder import Encoder, EncoderInputs, without_pooler
 
@@ -52,6 +53,24 @@ def test_prediction_gives_the_vectors_of_hugging_faces_model(kind, rank):
         assert torch.allclose(encoder._run_in_torch(batch), wanted, atol=0.05)
     if encoder._compiled:
         assert torch.equal(found[:9], encoder(inputs(windows[0])))
+
+
+@torch.no_grad()
+def test_int8_products_stay_close_and_are_the_same_on_any_cpu(monkeypatch):
+    torch.manual_seed(0)
+    config = AutoConfig.for_model("bert", vocab_size=50, num_hidden_layers=2, **SIZES)
+    weights = AutoModel.from_config(config).state_dict()
+    for tensor in weights.values():
+        tensor.normal_(std=0.3)
+    windows = [torch.randint(2, 50, (length,)) for length in (9, 1, 30)]
+
+    def run(**options):
+        return compiled.Compiled(config.to_dict(), weights, **options)(windows)
+
+    rounded = run(int8=True)
+    assert 1e-5 < (rounded - run()).abs().max() < 0.02
+    monkeypatch.setattr(compiled, "_has_vnni", lambda: False)
+    assert torch.allclose(run(int8=True), rounded, atol=1e-6)
 
 
 def test_a_loaded_pipeline_trains_on_and_predicts_with_its_new_weights(tiny_bert, tmp_path):
