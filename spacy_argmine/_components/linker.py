@@ -125,7 +125,7 @@ class ArgumentLinker(GraphPipe):
         types, stances, arcs, labels = (
             tensor.cpu().numpy() for tensor in self.model.predict(Batch(docs, inputs))
         )
-        labeller = Labeller(self._scheme, self.decoder, self.threshold, self.sides)
+        labeller = Labeller(self._scheme, self.decoder, self.threshold)
         units: list[list[Unit]] = [[] for _ in docs]
         relations: list[list[Relation]] = [[] for _ in docs]
         row = 0

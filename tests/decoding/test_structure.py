@@ -7,7 +7,6 @@ from scipy.special import log_softmax
 from spacy_argmine import Unit
 from spacy_argmine._decoding.ilp import solve_structure
 from spacy_argmine._decoding.linking import Labeller
-from spacy_argmine._decoding.sides import best_sides
 from spacy_argmine._decoding.structure import best_structure
 from spacy_argmine._decoding.trees import ROOT, best_forest
 from spacy_argmine._graph.scheme import Scheme
@@ -110,31 +109,3 @@ def test_the_graph_decoder_takes_every_allowed_link_over_the_threshold():
             if (typed[a].label, typed[b].label) == ("Premise", "Claim")
             and odds[a, b] / (odds[a, b] + odds[a, a]) > 0.4
         }
-
-
-def side_score(sides, links, heads, chosen):
-    linked = [(unit, head) for unit, head in enumerate(heads) if head != ROOT]
-    of_links = sum(links[unit, int(chosen[unit] != chosen[head])] for unit, head in linked)
-    return of_links + sum(sides[unit, side] for unit, side in enumerate(chosen))
-
-
-def test_best_sides_against_enumeration():
-    rng = np.random.default_rng(0)
-    for size in rng.integers(1, 6, 200):
-        heads = FORESTS[size][rng.integers(len(FORESTS[size]))]
-        problem = *rng.normal(size=(2, size, 2)), heads
-        best = max(side_score(*problem, chosen) for chosen in product((0, 1), repeat=size))
-        assert side_score(*problem, best_sides(*problem)) == pytest.approx(best)
-
-
-def test_a_premise_that_is_surely_against_the_writer_attacks_the_writers_claim():
-    scheme = Scheme.observe([TRAMS])
-    units = [Unit(0, 1, "Claim", "For"), Unit(1, 2, "Premise")]
-    sides = {"": 0.01, "Against": 0.98, "For": 0.01}
-    stances = np.log([[sides[stance] for stance in scheme.stance_labels]] * 2)
-    relations = np.log(np.tile([0.4, 0.6], (2, 2, 1)))
-    scores = np.zeros((2, 3)), stances, np.log([[0.9, 0.1], [0.9, 0.1]]), relations
-    for uses_sides, label in ((False, "supports"), (True, "attacks")):
-        typed, links = Labeller(scheme, sides=uses_sides).decode(units, *scores)
-        assert [unit.stance for unit in typed] == ["For", None]
-        assert [link.label for link in links] == [label]
