@@ -17,9 +17,9 @@ from .._loading import load
 
 _ENCODER, _TAGGER, _LINKER = "argument_encoder", "argument_tagger", "argument_linker"
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+#: Not the multilingual MiniLM for sentences: from a small corpus it is slow to learn even spans.
 _MULTILINGUAL = (
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    "distilbert/distilbert-base-multilingual-cased@45c032ab32cc946ad88a166f7cb282f58c753c2e"
 )
 _BATCH_WORDS, _MIN_BATCHES = 600, 25
 #: The share of links beyond their unit's first above which a corpus is taken to hold graphs.
@@ -86,8 +86,9 @@ def _choose_encoder(config: Any, recipe: Recipe) -> None:
     model.update(name=name, revision=revision or getattr(fetched, "_commit_hash", None))
     model["adapter_rank"] = recipe.adapter_rank
     model["max_pieces"] = min(model["max_pieces"], fetched.max_position_embeddings - 2)
-    if hasattr(fetched, "attention_probs_dropout_prob"):  # slow on a CPU, for no gain
-        model["transformer_config"] = {"attention_probs_dropout_prob": 0.0}
+    for dropout in ("attention_probs_dropout_prob", "attention_dropout"):
+        if hasattr(fetched, dropout):  # slow on a CPU, for no gain
+            model["transformer_config"] = {dropout: 0.0}
     for pipe in (_TAGGER, _LINKER):
         config["components"][pipe]["model"]["tok2vec"]["width"] = fetched.hidden_size
     if fetched.hidden_size > 512:
