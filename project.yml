@@ -19,6 +19,8 @@ vars:
   microtexts: "assets/microtexts-de"
   # The file in configs/ that `train` uses.
   config: "essays"
+  # The bundled pipeline whose description `export` uses, and which `bundle` replaces.
+  model: "essays"
   # The GPU to use, or -1 for the CPU.
   gpu_id: -1
 
@@ -76,7 +78,7 @@ commands:
     no_skip: true
 
   - name: train
-    help: "Train, keeping the checkpoint that is best on the dev essays"
+    help: "Train, scoring each epoch on the dev essays"
     script:
       - >-
         python -m spacy train configs/${vars.config}.cfg --output training/${vars.config}
@@ -96,12 +98,12 @@ commands:
     outputs: ["training/${vars.config}/model-best"]
 
   - name: export
-    help: "Store the best checkpoint as int8, calibrated on dev, with its data, licence and scores"
+    help: "Store the weights as int8, calibrated on dev, with their data, licence and scores"
     script:
       - >-
-        python scripts/export_model.py training/${vars.config}/model-best configs/essays.meta.json
+        python scripts/export_model.py training/${vars.config} configs/${vars.model}.meta.json
         corpus/essays training/${vars.config}/model-export
-    deps: ["training/${vars.config}/model-best", configs/essays.meta.json, corpus/essays/test.spacy]
+    deps: ["training/${vars.config}/model-best", corpus/essays/test.spacy]
     outputs: ["training/${vars.config}/model-export"]
     no_skip: true
 
@@ -132,15 +134,18 @@ commands:
     help: "Replace the pipeline that ships inside spacy_argmine; only for a release"
     script:
       - >-
-        python scripts/export_model.py training/essays/model-best configs/essays.meta.json
-        corpus/essays spacy_argmine/models/essays
-    deps: [training/essays/model-best, configs/essays.meta.json, corpus/essays/test.spacy]
+        python scripts/export_model.py training/${vars.model} configs/${vars.model}.meta.json
+        corpus/essays spacy_argmine/models/${vars.model}
+    deps: ["training/${vars.model}/model-best", corpus/essays/test.spacy]
     no_skip: true
 
   - name: benchmark
-    help: "Measure the bundled pipeline's layout tolerance, speed and memory"
+    help: "Measure the essay pipelines' layout tolerance, speed and memory"
     script:
       - "python benchmarks/layouts.py corpus/essays/test.spacy --output metrics/essays-layouts.json"
+      - >-
+        python benchmarks/layouts.py corpus/essays/test.spacy --model essays-large
+        --output metrics/essays-large-layouts.json
       - "python benchmarks/speed.py corpus/essays/test.spacy --output metrics/essays-speed.json"
       - "python benchmarks/scaling.py corpus/essays/test.spacy --output metrics/essays-scaling.json"
     deps: [corpus/essays/test.spacy]

@@ -1,4 +1,4 @@
-"""Store a checkpoint as int8, calibrated, with metadata and the stored weights' test scores."""
+"""Store a run as int8, calibrated, with metadata and the stored weights' test scores."""
 
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,14 @@ from spacy_argmine._experiments import calibrate
 from spacy_argmine._formats.corpus import read_corpus
 from spacy_argmine._inference import predict_and_compare
 from spacy_argmine._metrics.graphs import score_graphs
+from spacy_argmine._training.checkpoints import load_run
 from spacy_argmine._training.export import compact, megabytes, staged
 
 
-def main(checkpoint: Path, meta: Path, corpus: Path, output: Path) -> None:
-    """`corpus` is the folder that holds dev.spacy and test.spacy."""
+def main(run: Path, meta: Path, corpus: Path, output: Path) -> None:
+    """`run` is a pipeline or what `spacy train` wrote. `corpus` holds dev.spacy and test.spacy."""
     details: Any = srsly.read_json(meta)
-    nlp = compact(spacy_argmine.load(checkpoint), details)
+    nlp = compact(load_run(run), details)
     calibrate(nlp, list(read_corpus(corpus / "dev.spacy")))
     with staged(output) as folder:
         # Saved before it reads any test text, whose words would enter its string store.

@@ -22,6 +22,7 @@ from ._components import (
 from ._training import (
     annotated_reader,
     batcher,
+    checkpoints,
     length_batcher,
     optimizer,
     pair_batcher,

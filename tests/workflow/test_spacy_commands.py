@@ -6,10 +6,13 @@ import subprocess
 import sys
 
 import pytest
+from spacy.cli.train import train
 from spacy.util import load_config
 
 import spacy_argmine
+from spacy_argmine._architectures.bridge import get_shim
 from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._training.checkpoints import load_run
 
 from ..helpers import CORPUS, ROOT, TRAMS, assert_essay_scheme
 
@@ -74,6 +77,27 @@ def test_training_on_a_table_of_pairs(config, tiny_bert, tmp_path, argmine):
     status, output, _ = argmine("evaluate", tmp_path / "run/model-best", tmp_path / "test.spacy")
     assert status == 0
     assert "harm" in output
+
+
+def test_a_run_keeps_its_later_checkpoints_and_they_are_averaged(tiny_bert, tmp_path):
+    def weights(nlp):
+        return get_shim(nlp.get_pipe("argument_linker").model).module.root.weight
+
+    write_corpus(CORPUS, gold := tmp_path / "gold.spacy", "docbin", "en")
+    (tmp_path / "checkpoints/900").mkdir(parents=True)
+    settings = {
+        **tiny("essays", tiny_bert),
+        **dict.fromkeys(("paths.train", "paths.dev"), str(gold)),
+        "components.argument_encoder.model.max_pieces": 64,
+        "training.eval_frequency": 1,
+        "training.logger.start": 1,
+    }
+    train(ROOT / "configs/essays-large.cfg", tmp_path, overrides=settings)
+    kept = sorted((tmp_path / "checkpoints").iterdir())
+    assert [folder.name for folder in kept] == ["1", "2"]
+    first, second = (weights(load_run(folder)) for folder in kept)
+    assert not first.equal(second)
+    assert weights(load_run(tmp_path)).equal((first + second) / 2)
 
 
 def test_a_missing_asset_says_where_to_get_it_and_where_to_put_it(project):
