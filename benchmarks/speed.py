@@ -28,7 +28,7 @@ from spacy_argmine._formats.corpus import read_corpus
 from spacy_argmine._inference import predict_and_compare
 from spacy_argmine._metrics.graphs import score_graphs
 
-MODELS = ("essays",)
+MODELS = ("essays", "essays-large")
 #: In paragraphs, and in essays.
 ENCODER_BATCHES, STOCK_BATCHES = (4, 8, 16), (1, 4)
 

@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "results.md"
 _BLOCK = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
 Rows = Iterator[list[Any]]
+_ESSAY_MODELS = ("essays", "essays-large")
 _CORPORA = {
     "comments-test": "CDCP: the `comments` model",
     "abstrct-test": "AbstRCT neoplasm",
@@ -28,28 +29,32 @@ def percent(value: float) -> str:
     return f"{100 * value:.1f}"
 
 
+def _each_model(*kinds: str) -> Iterator[tuple[str, str, Any]]:
+    for model in _ESSAY_MODELS:
+        yield from ((f"`{model}`", kind, read(f"{model}-{kind}")) for kind in kinds)
+
+
 def essays() -> Rows:
-    yield ["Essays", "C-F1 100%", "C-F1 50%", "R-F1 100%", "R-F1 50%", "Global F1 100%"]
-    for split in ("test", "dev"):
-        scores = read(f"essays-{split}")
-        keys = ("c_f1_100", "c_f1_50", "r_f1_100", "r_f1_50", "f1_100")
-        yield [f"{scores['documents']} {split}", *(percent(scores[key]) for key in keys)]
+    yield ["Model", "Essays", "C-F1 100%", "C-F1 50%", "R-F1 100%", "R-F1 50%", "Global F1 100%"]
+    for model, split, scores in _each_model("test", "dev"):
+        yield [model, f"{scores['documents']} {split}", *(percent(scores[k]) for k in _F1S[:5])]
 
 
 def labels() -> Rows:
-    scores = read("essays-test")
-    each = {**scores["c_per_label_100"], **scores["r_per_label_100"]}
-    yield ["On test", *each]
-    yield ["F1 100%", *(percent(label["f1"]) for label in each.values())]
-    yield ["Gold", *(label["tp"] + label["fn"] for label in each.values())]
+    models = {m: s["c_per_label_100"] | s["r_per_label_100"] for m, _, s in _each_model("test")}
+    first = next(iter(models.values()))
+    yield ["F1 100% on test", *first]
+    for model, each in models.items():
+        yield [model, *(percent(each[label]["f1"]) for label in first)]
+    yield ["Gold", *(label["tp"] + label["fn"] for label in first.values())]
 
 
 def layouts() -> Rows:
-    scores = read("essays-layouts")
-    yield ["On test", "As published", "CRLF and BOM", "Wrapped at 72", "No title", "One block"]
+    yield ["On test", "", "As published", "CRLF and BOM", "Wrapped at 72", "No title", "One block"]
     order = ("original", "crlf_bom", "wrapped_72", "no_title", "one_block")
-    for title, key in (("C-F1 100%", "c_f1_100"), ("R-F1 100%", "r_f1_100")):
-        yield [title, *(percent(scores[name][key]) for name in order)]
+    for model, _, scores in _each_model("layouts"):
+        for title, key in (("C-F1 100%", "c_f1_100"), ("R-F1 100%", "r_f1_100")):
+            yield [model, title, *(percent(scores[name][key]) for name in order)]
 
 
 def speed() -> Rows:
@@ -237,18 +242,18 @@ def segmentation() -> Rows:
 
 
 def calibration() -> Rows:
-    yield ["Expected calibration error", "Units", "Relations"]
-    for split in ("test", "dev"):
-        yield [split, *map(read(f"essays-{split}").get, ("units_ece", "relations_ece"))]
+    yield ["Expected calibration error", "", "Units", "Relations"]
+    for model, split, scores in _each_model("test", "dev"):
+        yield [model, split, scores["units_ece"], scores["relations_ece"]]
 
 
 def feedback() -> Rows:
-    scores = read("essays-feedback")
-    yield ["Finding", "Default", "Dev precision", "Test precision", "Test recall"]
-    for code, test in scores["test"].items():
-        shares = [(scores["dev"][code], "predicted"), (test, "predicted"), (test, "gold")]
-        cells = (_fraction(counts["right"], counts[key]) for counts, key in shares)
-        yield [f"`{code}`", "on" if code in DEFAULT_CODES else "off", *cells]
+    yield ["Model", "Finding", "Default", "Dev precision", "Test precision", "Test recall"]
+    for model, _, scores in _each_model("feedback"):
+        for code, test in scores["test"].items():
+            shares = [(scores["dev"][code], "predicted"), (test, "predicted"), (test, "gold")]
+            cells = (_fraction(counts["right"], counts[key]) for counts, key in shares)
+            yield [model, f"`{code}`", "on" if code in DEFAULT_CODES else "off", *cells]
 
 
 def _fraction(part: int, whole: int) -> str:

@@ -149,7 +149,8 @@ def test_the_miner_joins_another_pipeline_and_is_saved_with_it(essays, tmp_path)
 def test_load_takes_spacys_overrides_and_names_a_missing_model():
     assert "argument_linker" not in spacy_argmine.load(exclude=["argument_linker"]).pipe_names
     with pytest.raises(
-        ArgmineError, match=r"nowhere: not a bundled model \(comments, debate, essays\)"
+        ArgmineError,
+        match=r"nowhere: not a bundled model \(comments, debate, essays, essays-large\)",
     ):
         spacy_argmine.load("nowhere")
 

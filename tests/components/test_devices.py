@@ -100,7 +100,7 @@ def test_a_pair_classifier_predicts_in_mixed_precision(kind, tiny_bert):
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("name", ["essays", "comments"])
+@pytest.mark.parametrize("name", ["essays", "essays-large", "comments"])
 def test_a_bundled_model_agrees_with_the_cpu(name):
     if not (torch.cuda.is_available() and spacy.prefer_gpu()):
         pytest.skip("needs a CUDA device and CuPy")
