@@ -20,8 +20,9 @@ def average(runs: Sequence[Language]) -> Language:
     That works only for runs that were fine-tuned from the same weights, the new layers' too.
     """
     for modules in zip(*map(_modules, runs), strict=True):
-        for tensors in zip(*(module.parameters() for module in modules), strict=True):
-            tensors[0].data = torch.stack([tensor.data for tensor in tensors]).mean(dim=0)
+        for name, weights in modules[0].named_parameters():  # their order can differ once stored
+            each = [module.get_parameter(name).data for module in modules]
+            weights.data = torch.stack(each).mean(dim=0)
     return runs[0]
 
 
@@ -34,9 +35,12 @@ def _modules(nlp: Language) -> Iterator[torch.nn.Module]:
 def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
     """A copy whose weights are those that int8 storage gives back.
 
-    It holds nothing of the training run: no paths, and not the corpus's words, which a
-    checkpoint keeps in its string store.
+    It holds nothing of the training run: no paths, no distiller (which `trained` loses too), and
+    not the corpus's words, which a checkpoint keeps in its string store.
     """
+    for name in trained.component_names:
+        if trained.get_pipe_meta(name).factory == "argument_distiller":
+            trained.remove_pipe(name)
     config = trained.config.copy()
     config["paths"] = dict.fromkeys(config["paths"])
     for _, pipe in trained.pipeline:

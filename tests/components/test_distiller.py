@@ -5,6 +5,7 @@ from thinc.api import fix_random_seed
 
 from spacy_argmine import ArgmineError
 from spacy_argmine._training import layouts
+from spacy_argmine._training.export import compact
 
 from ..helpers import CORPUS, TRAMS, examples, graph, shape, train
 from .pipelines import build
@@ -41,6 +42,12 @@ def test_learns_the_teachers_vectors_beside_the_task_saves_and_reloads(teacher, 
     for pipeline in (nlp, spacy.load(tmp_path), spacy.load(tmp_path, exclude=[NAME])):
         assert graphs(pipeline) == list(map(shape, CORPUS))
     assert on_gpu(nlp, examples(nlp), graphs) == graphs(spacy.load(tmp_path))
+
+
+def test_export_leaves_it_out(teacher):
+    exported = compact(train(student(teacher), steps=1), {})
+    assert NAME not in exported.component_names
+    assert teacher not in exported.config.to_str()
 
 
 def test_a_text_keeps_its_targets_in_another_layout(teacher):

@@ -105,6 +105,14 @@ def test_an_export_holds_no_corpus_words_or_paths(tiny_bert, tmp_path):
     assert shape(loaded(TRAMS.text)._.arguments) == shape(nlp(TRAMS.text)._.arguments)
 
 
+def test_stored_copies_of_an_encoder_average_to_itself(tiny_bert, tmp_path):
+    def vectors(nlp):
+        return nlp.get_pipe("encoder")(nlp.make_doc(TRAMS.text)).tensor
+
+    (nlp := train(build("paragraphs", tiny_bert), steps=1)).to_disk(tmp_path)
+    assert np.allclose(vectors(average([spacy.load(tmp_path) for _ in range(2)])), vectors(nlp))
+
+
 def test_an_average_has_the_mean_weights():
     runs = [train(build("tok2vec"), steps=steps) for steps in (0, 2)]
     first, second = (get_shim(nlp.get_pipe("argument_linker").model).module for nlp in runs)
