@@ -17,6 +17,7 @@ _ESSAY_MODELS = ("essays", "essays-large")
 _CORPORA = {
     "comments-test": "CDCP: the `comments` model",
     "abstrct-test": "AbstRCT neoplasm",
+    "microtexts-folds": "German microtexts, five folds",
 }
 _SYSTEMS = {"encoder": "The bare encoder", "stock": "spaCy's stock components"}
 
