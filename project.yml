@@ -21,6 +21,8 @@ vars:
   config: "essays"
   # The bundled pipeline whose description `export` uses, and which `bundle` replaces.
   model: "essays"
+  # What a config with a distiller learns from, or the string "null".
+  teacher: "essays-large"
   # The GPU to use, or -1 for the CPU.
   gpu_id: -1
 
@@ -83,7 +85,7 @@ commands:
       - >-
         python -m spacy train configs/${vars.config}.cfg --output training/${vars.config}
         --paths.train corpus/essays/train.spacy --paths.dev corpus/essays/dev.spacy
-        --gpu-id ${vars.gpu_id}
+        --paths.teacher ${vars.teacher} --gpu-id ${vars.gpu_id}
     deps:
       - "configs/${vars.config}.cfg"
       - corpus/essays/train.spacy
@@ -137,6 +139,15 @@ commands:
         python scripts/export_model.py training/${vars.model} configs/${vars.model}.meta.json
         corpus/essays spacy_argmine/models/${vars.model}
     deps: ["training/${vars.model}/model-best", corpus/essays/test.spacy]
+    no_skip: true
+
+  - name: quantisation
+    help: "Score a bundled pipeline's run in float32, beside its export"
+    script:
+      - >-
+        python benchmarks/quantisation.py training/${vars.model} corpus/essays/test.spacy
+        metrics/${vars.model}-quantisation.json
+    deps: ["training/${vars.model}/model-export", corpus/essays/test.spacy]
     no_skip: true
 
   - name: benchmark

@@ -58,6 +58,12 @@ def layouts() -> Rows:
             yield [model, title, *(percent(scores[name][key]) for name in order)]
 
 
+def quantisation() -> Rows:
+    yield ["On test", "C-F1 in float32", "C-F1 in int8", "R-F1 in float32", "R-F1 in int8"]
+    for model, _, scores in _each_model("quantisation"):
+        yield [model, *(percent(scores[n][key]) for key in _F1S[:2] for n in ("float32", "int8"))]
+
+
 def speed() -> Rows:
     results = read("essays-speed")
     systems = results["systems"]
@@ -267,6 +273,7 @@ _ALL = [
     feedback,
     labels,
     layouts,
+    quantisation,
     speed,
     scaling,
     debate,

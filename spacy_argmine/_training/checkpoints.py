@@ -42,8 +42,8 @@ def _keep(saved: Path, step: int, start: int) -> None:
             shutil.copytree(saved, folder, dirs_exist_ok=True)
 
 
-def load_run(run: Path) -> Language:
+def load_run(run: Path, **overrides: Any) -> Language:
     """The mean of the checkpoints that a run kept, or else its best. A pipeline is itself."""
     if kept := sorted(run.glob(f"{_KEPT}/[0-9]*"), key=lambda folder: -int(folder.name)):
-        return average([load(folder) for folder in kept])
-    return load(run / DIR_MODEL_BEST if (run / DIR_MODEL_BEST).is_dir() else run)
+        return average([load(folder, **overrides) for folder in kept])
+    return load(run / DIR_MODEL_BEST if (run / DIR_MODEL_BEST).is_dir() else run, **overrides)

@@ -110,8 +110,9 @@ def test_a_missing_asset_says_where_to_get_it_and_where_to_put_it(project):
 def test_the_workflow_from_the_corpus_to_its_scores(project, corpora, tiny_bert):
     config = project / "configs/essays.cfg"
     load_config(config, tiny("essays", tiny_bert)).to_disk(config, interpolate=False)
+    variables = ("--vars.essays", corpora / "aae2", "--vars.teacher", '"null"')
     for step in ("convert", "train", "export", "evaluate"):
-        spacy("project", "run", step, ".", "--vars.essays", corpora / "aae2", cwd=project)
+        spacy("project", "run", step, ".", *variables, cwd=project)
     scores = json.loads((project / "metrics/essays-test.json").read_text())
     assert (scores["documents"], scores["r_tp_100"] + scores["r_fn_100"]) == (80, 1266)
     exported = spacy_argmine.load(project / "training/essays/model-export")
