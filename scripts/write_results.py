@@ -61,7 +61,8 @@ def layouts() -> Rows:
 def quantisation() -> Rows:
     yield ["On test", "C-F1 in float32", "C-F1 in int8", "R-F1 in float32", "R-F1 in int8"]
     for model, _, scores in _each_model("quantisation"):
-        yield [model, *(percent(scores[n][key]) for key in _F1S[:2] for n in ("float32", "int8"))]
+        keys = ("c_f1_100", "r_f1_100")
+        yield [model, *(percent(scores[n][key]) for key in keys for n in ("float32", "int8"))]
 
 
 def speed() -> Rows:
