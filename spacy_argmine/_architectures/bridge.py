@@ -22,6 +22,7 @@ from torch import Tensor, nn
 from .._annotations.layout import get_layout
 from .._errors import ArgmineError
 from .._graph.pairs import Pair
+from .._nn.hardware import has_bfloat16
 from .._nn.weights import dump_weights, load_weights
 
 FORMAT_VERSION = 1
@@ -66,7 +67,7 @@ class LazyShim(PyTorchShim):
         if self.module.training != is_train:
             self.module.train(is_train)
         is_wanted = self.mixed_precision and (is_train or self.device.type != "cpu")
-        mixed = is_wanted and _has_bfloat16(self.device.type)
+        mixed = is_wanted and has_bfloat16(self.device.type)
         precision = torch.autocast(self.device.type, torch.bfloat16) if mixed else nullcontext()
         with torch.set_grad_enabled(is_train), precision:
             return self.module(*(move(item, self.device) for item in inputs))
@@ -95,20 +96,6 @@ class LazyShim(PyTorchShim):
 def check_version(stored: Mapping[str, Any]) -> None:
     if stored["version"] > FORMAT_VERSION:
         raise ArgmineError("the model was saved by a later release; upgrade spacy-argmine")
-
-
-@cache
-def _has_bfloat16(device: str) -> bool:
-    """Whether bfloat16 is faster than fp32.
-
-    Emulated, it is far slower. So are AVX-512's instructions for it on Intel's cores, which
-    multiply at half the speed of fp32. AMD's double the speed.
-    """
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    has_vectors = features.get("avx512_bf16") and "Intel" not in features.get("cpu_name", "")
-    return device == "cpu" and bool(has_vectors or features.get("amx_bf16"))
 
 
 @cache

@@ -14,6 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .hardware import has_vnni
 from .weights import round_rows
 
 _ROBERTAS = ("roberta", "xlm-roberta", "camembert")
@@ -31,8 +32,8 @@ def can_compile(config: Mapping[str, Any]) -> bool:
     return bool(is_plain and config["hidden_act"] == "gelu" and weights <= _MAX_WEIGHTS)
 
 
-def first_position(config: Mapping[str, Any]) -> int:
-    return int(config["pad_token_id"]) + 1 if config["model_type"] in _ROBERTAS else 0
+def first_position(model_type: str, padding: int) -> int:
+    return padding + 1 if model_type in _ROBERTAS else 0
 
 
 class Compiled:
@@ -46,8 +47,9 @@ class Compiled:
 
         arrays = {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
         self._words = arrays["embeddings.word_embeddings.weight"]
+        first = first_position(config["model_type"], config["pad_token_id"])
         self._positions = (
-            arrays["embeddings.position_embeddings.weight"][first_position(config) :]
+            arrays["embeddings.position_embeddings.weight"][first:]
             + arrays["embeddings.token_type_embeddings.weight"][0]
         )
         options = onnxruntime.SessionOptions()
@@ -154,12 +156,7 @@ class _Int8Graph(_Graph):
         """The weights, their scales and, if they are unsigned, their zero points."""
         rows, scales = round_rows(torch.from_numpy(self._arrays[f"{linear}.weight"]))
         signed, scale = rows.numpy().T, scales.numpy()[:, 0]
-        if _has_vnni():
+        if has_vnni():
             return [signed, scale]
         # The same products, as the faster kernels for signed weights overflow without VNNI.
         return [signed.view(np.uint8) ^ 128, scale, np.full(len(scale), 128, np.uint8)]
-
-
-def _has_vnni() -> bool:
-    features: Mapping[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    return any(features.get(name) for name in ("avx_vnni", "avx512_vnni"))

@@ -26,7 +26,7 @@ def run_packed(transformer: Any, pieces: Tensor, sizes: Sequence[int]) -> Tensor
     positions[total:] = 0
     states = transformer.embeddings(
         input_ids=pieces[None],
-        position_ids=positions[None] + first_position(config.to_dict()),
+        position_ids=positions[None] + first_position(config.model_type, config.pad_token_id),
         token_type_ids=torch.zeros_like(pieces)[None],
     )[0]
     dropout = config.attention_probs_dropout_prob if transformer.training else 0.0

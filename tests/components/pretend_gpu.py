@@ -73,7 +73,7 @@ def pretend_gpu():
         patch.object(bridge, "get_torch_default_device", lambda: GPU),
         patch.object(bridge, "xp2torch", xp2torch),
         patch.object(bridge, "torch2xp", lambda tensor: tensor.detach().cpu().numpy()),
-        patch.object(bridge, "_has_bfloat16", lambda device: True),
+        patch.object(bridge, "has_bfloat16", lambda device: True),
         patch.object(torch, "autocast", lambda _, *args, **kw: autocast("cpu", *args, **kw)),
         _Rules(),
     ):

@@ -5,7 +5,8 @@ import spacy
 import torch
 
 import spacy_argmine
-from spacy_argmine._architectures.bridge import LazyShim, _has_bfloat16
+from spacy_argmine._architectures.bridge import LazyShim
+from spacy_argmine._nn.hardware import has_bfloat16
 
 from ..helpers import CORPUS, ESSAY, examples, shape, train
 from ..pair_helpers import PAIRS, SMALL, cross_encoder, pair_examples, scores_of, train_pairs
@@ -123,4 +124,4 @@ def test_a_bundled_model_agrees_with_the_cpu(name):
 )
 def test_a_cpu_trains_in_bfloat16_only_where_that_is_faster(features, wanted, monkeypatch):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: features, raising=False)
-    assert _has_bfloat16.__wrapped__("cpu") == wanted
+    assert has_bfloat16.__wrapped__("cpu") == wanted

@@ -69,7 +69,7 @@ def test_int8_products_stay_close_and_are_the_same_on_any_cpu(monkeypatch):
 
     rounded = run(int8=True)
     assert 1e-5 < (rounded - run()).abs().max() < 0.02
-    monkeypatch.setattr(compiled, "_has_vnni", lambda: False)
+    monkeypatch.setattr(compiled, "has_vnni", lambda: False)
     assert torch.allclose(run(int8=True), rounded, atol=1e-6)
 
 
