@@ -20,6 +20,8 @@ from .tasks import Outcome, Shard, Task, Worker
 logger = logging.getLogger("spacy_argmine")
 
 LOCAL = "local"
+#: Of one shard whose actor dies. By default, Ray would try for ever.
+_TRIES = 3
 
 
 class _Actor:
@@ -80,6 +82,7 @@ def _placement(ray: Any, task: Task, actors: int | None, shards: int) -> dict[st
         "compute": ray.data.ActorPoolStrategy(size=min(actors or room, shards)),
         "num_gpus": int(has_gpu),
         "num_cpus": int(not has_gpu),
+        "max_task_retries": _TRIES - 1,
     }
 
 
@@ -107,6 +110,8 @@ def _connected(ray: Any, address: str) -> Iterator[None]:
         raise ArgmineError(f"--ray {address}: {str(error).splitlines()[0]}") from None
     try:
         yield
+    except ray.exceptions.RayActorError:
+        raise ArgmineError(f"an actor died {_TRIES} times, perhaps for lack of memory") from None
     except ray.exceptions.RayError as error:
         raise ArgmineError(f"the job failed on Ray: {str(error).splitlines()[-1]}") from None
     finally:
