@@ -5,12 +5,15 @@ import re
 import zipfile
 from pathlib import Path
 
+import pytest
 import spacy
 from spacy.training import Example
 from thinc.api import fix_random_seed
 
+import spacy_argmine
 from spacy_argmine import ArgumentGraph, Relation, Unit
 from spacy_argmine._annotations.docs import annotated_doc
+from spacy_argmine._errors import EncoderUnavailable
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -128,3 +131,13 @@ def random_forest(rng):
         parts += [f"[{rng.choice(kinds)} {' '.join('w' * rng.randint(1, 3))}]"]
         parts += ["o"] * rng.randint(0, 2)
     return graph(" ".join(parts))
+
+
+def load_or_skip(name):
+    """A bundled model, unless its encoder cannot be fetched."""
+    nlp = spacy_argmine.load(name)
+    try:
+        nlp("A text.")
+    except EncoderUnavailable as error:
+        pytest.skip(str(error))
+    return nlp

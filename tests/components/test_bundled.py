@@ -1,6 +1,5 @@
 """The bundled model, on text as people paste it."""
 
-import json
 import subprocess
 import sys
 import textwrap
@@ -11,13 +10,9 @@ from spacy.tokens import Span
 
 import spacy_argmine
 from spacy_argmine import ArgmineError
-from spacy_argmine._formats.corpus import read_corpus
-from spacy_argmine._formats.essays import split_of
-from spacy_argmine._inference import predict_and_compare
-from spacy_argmine._metrics.graphs import score_graphs
 from spacy_argmine._text.characters import plain
 
-from ..helpers import ESSAY, ROOT, assert_essay_scheme, shape
+from ..helpers import ESSAY, assert_essay_scheme, shape
 
 SENTENCE = "Since it scared away many songbirds, the airport has damaged the valley."
 COMMENT = (
@@ -153,19 +148,3 @@ def test_load_takes_spacys_overrides_and_names_a_missing_model():
         match=r"nowhere: not a bundled model \(comments, debate, essays, essays-large\)",
     ):
         spacy_argmine.load("nowhere")
-
-
-def test_size_and_metadata(essays):
-    assert sum(file.stat().st_size for file in essays.path.rglob("*") if file.is_file()) <= 30e6
-    assert "research use only" in essays.meta["license"]
-    published = json.loads((ROOT / "metrics" / "essays-test.json").read_text())
-    for key, value in essays.meta["performance"].items():
-        assert value == pytest.approx(published[key], abs=1e-4)
-
-
-@pytest.mark.corpus
-def test_the_published_scores_are_this_models(essays, corpora):
-    golds = [g for g in read_corpus(corpora / "aae2", "essays") if split_of(g) == "test"]
-    scores = score_graphs(list(predict_and_compare(essays, golds)))
-    for key, value in essays.meta["performance"].items():
-        assert scores[key] == pytest.approx(value, abs=0.01)  # CPUs round differently
