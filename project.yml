@@ -19,7 +19,8 @@ vars:
   microtexts: "assets/microtexts-de"
   # The file in configs/ that `train` uses.
   config: "essays"
-  # The bundled pipeline whose description `export` uses, and which `bundle` replaces.
+  # The bundled pipeline that `bundle` replaces. `export` uses its description for a config that has
+  # none of its own in configs/NAME.meta.json.
   model: "essays"
   # What a config with a distiller learns from, or the string "null".
   teacher: "essays-large"

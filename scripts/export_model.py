@@ -16,8 +16,12 @@ from spacy_argmine._training.export import compact, megabytes, staged
 
 
 def main(run: Path, meta: Path, corpus: Path, output: Path) -> None:
-    """`run` is a pipeline or what `spacy train` wrote. `corpus` holds dev.spacy and test.spacy."""
-    details: Any = srsly.read_json(meta)
+    """`run` is a pipeline or what `spacy train` wrote. `corpus` holds dev.spacy and test.spacy.
+
+    A description beside `meta` that is named after the run takes its place.
+    """
+    own = meta.with_name(f"{run.name}.meta.json")
+    details: Any = srsly.read_json(own if own.is_file() else meta)
     nlp = compact(load_run(run), details)
     calibrate(nlp, list(read_corpus(corpus / "dev.spacy")))
     with staged(output) as folder:
