@@ -151,6 +151,15 @@ commands:
     deps: ["training/${vars.model}/model-export", corpus/essays/test.spacy]
     no_skip: true
 
+  - name: stock-train
+    help: "Train the pipeline of spaCy's stock components that `benchmark` compares with"
+    script:
+      - >-
+        python -m spacy train configs/stock.cfg --output training/stock --gpu-id ${vars.gpu_id}
+        --paths.train corpus/essays/train.spacy --paths.dev corpus/essays/dev.spacy
+    deps: [configs/stock.cfg, corpus/essays/train.spacy, corpus/essays/dev.spacy]
+    outputs: [training/stock/model-best]
+
   - name: benchmark
     help: "Measure the essay pipelines' layout tolerance, speed and memory"
     script:
@@ -158,9 +167,11 @@ commands:
       - >-
         python benchmarks/layouts.py corpus/essays/test.spacy --model essays-large
         --output metrics/essays-large-layouts.json
-      - "python benchmarks/speed.py corpus/essays/test.spacy --output metrics/essays-speed.json"
+      - >-
+        python benchmarks/speed.py corpus/essays/test.spacy --stock training/stock/model-best
+        --output metrics/essays-speed.json
       - "python benchmarks/scaling.py corpus/essays/test.spacy --output metrics/essays-scaling.json"
-    deps: [corpus/essays/test.spacy]
+    deps: [corpus/essays/test.spacy, training/stock/model-best]
     no_skip: true
 
   # These go on from what training/ holds. Delete a run's folder to start afresh.

@@ -2,8 +2,8 @@
 
 The bare encoder is that of "essays": torch's forward pass alone, in float32, over the same
 paragraphs already tokenised and padded, in length-sorted batches. The pipelines go from strings to
-graphs. The encoder and the stock pipeline each get whichever batch size is fastest. Runs alternate,
-and each time is the median.
+graphs. The encoder and the stock pipeline each get whichever batch size is fastest, and the stock
+span finder the threshold that is best on dev. Runs alternate, and each time is the median.
 """
 
 import json
@@ -31,6 +31,7 @@ from spacy_argmine._metrics.graphs import score_graphs
 MODELS = ("essays", "essays-large")
 #: In paragraphs, and in essays.
 ENCODER_BATCHES, STOCK_BATCHES = (4, 8, 16), (1, 4)
+THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def bare_encoder(nlp: Language, texts: Sequence[str], size: int) -> Callable[[], None]:
@@ -54,6 +55,18 @@ def bare_encoder(nlp: Language, texts: Sequence[str], size: int) -> Callable[[],
     return run
 
 
+def tune_span_finder(nlp: Language, dev: Path) -> dict[str, float]:
+    """Leaves the best threshold set, and gives the C-F1 of each."""
+    golds = list(read_corpus(dev))
+    finder: Any = nlp.get_pipe("span_finder")
+    found = {}
+    for threshold in THRESHOLDS:
+        finder.cfg["threshold"] = threshold
+        found[threshold] = score_graphs(list(predict_and_compare(nlp, golds)))["c_f1_100"]
+    finder.cfg["threshold"] = max(found, key=found.__getitem__)
+    return {str(threshold): score for threshold, score in found.items()}
+
+
 def analyse(nlp: Language, texts: Sequence[str], size: int | None = None) -> None:
     for doc in nlp.pipe(texts, batch_size=size):
         doc._.arguments.to_dict()
@@ -68,7 +81,7 @@ def seconds(work: Callable[[], object]) -> float:
 def main(
     corpus: Path, stock: Path | None = None, repeats: int = 3, output: Path | None = None
 ) -> None:
-    """`stock` is the pipeline that configs/stock.cfg trains."""
+    """`stock` is the pipeline that configs/stock.cfg trains. dev.spacy lies beside `corpus`."""
     golds = list(read_corpus(corpus))
     texts = [gold.text for gold in golds]
     pipelines = {name: spacy_argmine.load(name) for name in MODELS}
@@ -81,6 +94,9 @@ def main(
         pipelines["stock"] = nlp = spacy_argmine.load(stock)
         runs |= {("stock", size): partial(analyse, nlp, texts, size) for size in STOCK_BATCHES}
     systems: dict[str, Any] = {name: {"seconds_by_batch_size": {}} for name, _ in runs}
+    if stock is not None:
+        tried = tune_span_finder(pipelines["stock"], corpus.with_name("dev.spacy"))
+        systems["stock"]["dev_c_f1_100_by_threshold"] = tried
     for name, nlp in pipelines.items():  # which also warms them up
         scores = score_graphs(list(predict_and_compare(nlp, golds)))
         systems[name] |= {key: scores[key] for key in ("rule", "c_f1_100")}
