@@ -10,6 +10,7 @@ from ._architectures import bisequence, cross_encoder, encoder, heads, spans, wo
 from ._components import (
     calibrator,
     cleaner,
+    detector,
     distiller,
     extractor,
     linker,
@@ -24,6 +25,7 @@ from ._training import (
     batcher,
     checkpoints,
     length_batcher,
+    noisy_reader,
     optimizer,
     pair_batcher,
     pair_reader,

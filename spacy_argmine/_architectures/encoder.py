@@ -28,18 +28,22 @@ def build_paragraph_encoder(
     revision: str | None = None,
     max_pieces: int = 256,
     join_paragraphs: bool = False,
+    join_title: bool = True,
     piece_dropout: float = 0.0,
     freeze_embeddings: bool = True,
     adapter_rank: int = 0,
     mixed_precision: bool = False,
     int8_products: bool = False,
+    int8_training: bool = False,
     transformer_config: dict[str, Any] | None = None,
 ) -> Tok2Vec:
     """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
 
     With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
-    first use. With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together.
-    With `int8_products`, a BERT-like model multiplies in 8 bits when it predicts on a CPU.
+    first use. With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together;
+    without `join_title`, a title still stands alone. With `int8_products`, a BERT-like model is
+    quantised when it predicts on a CPU, and with `int8_training` so is the frozen model under
+    adapters when they train on one in float32.
     """
     shim = PretrainedShim(
         Encoder,
@@ -47,6 +51,7 @@ def build_paragraph_encoder(
         freeze_embeddings=freeze_embeddings,
         adapter_rank=adapter_rank,
         int8_products=int8_products,
+        int8_training=int8_training,
     )
     shim.source = Source(name, revision, transformer_config or {})
     shim.mixed_precision = mixed_precision
@@ -56,7 +61,12 @@ def build_paragraph_encoder(
         init=_init,
         dims={"nO": None},
         shims=[shim],
-        attrs={"max_pieces": max_pieces, "join_paragraphs": join_paragraphs, "tokenizer": ""},
+        attrs={
+            "max_pieces": max_pieces,
+            "join_paragraphs": join_paragraphs,
+            "join_title": join_title,
+            "tokenizer": "",
+        },
     )
 
 
@@ -91,7 +101,7 @@ def _forward(
     if not module.is_complete:
         module.borrow(_fetch(get_shim(model)))
     wordpiecer = get_wordpiecer(model.attrs["tokenizer"], model.attrs["max_pieces"])
-    inputs = wordpiecer(docs, model.attrs["join_paragraphs"])
+    inputs = wordpiecer(docs, model.attrs["join_paragraphs"], model.attrs["join_title"])
     if not len(inputs.pieces):
         return [model.ops.alloc2f(len(doc), module.width) for doc in docs], lambda _: []
     return run_encoder(model, docs, inputs, is_train)

@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from .._decoding.tags import AUXILIARY_TASKS
 from .._errors import ArgmineError
+from .._nn.detector import Detector
 from .._nn.linker import Linker, LocalLinker
 from .._nn.lstm_er import LstmEr
 from .._nn.parser import Parser
@@ -67,6 +68,15 @@ def build_linker(
     module = LocalLinker if separate else Linker
     shim = LazyShim(module, width=width, pair_width=pair_width, depth=depth, dropout=dropout)
     return make_head("argument_linker", tok2vec, shim, window=max_units)
+
+
+@registry.architectures("spacy-argmine.Detector.v1")
+def build_detector(
+    tok2vec: Tok2Vec, *, width: int = 160, dropout: float = 0.2
+) -> Model[Batch, Any]:
+    """A BiLSTM over all the sentences of a text."""
+    shim = LazyShim(Detector, width=width, dropout=dropout)
+    return make_head("argument_detector", tok2vec, shim, window=0)
 
 
 @registry.architectures("spacy-argmine.Parser.v1")

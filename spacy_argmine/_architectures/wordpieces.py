@@ -57,7 +57,9 @@ class Wordpiecer:
         if self._room < 1:
             raise ArgmineError(f"max_pieces = {max_pieces} leaves no room for text")
 
-    def __call__(self, docs: Sequence[Doc], join_paragraphs: bool = False) -> EncoderInputs:
+    def __call__(
+        self, docs: Sequence[Doc], join_paragraphs: bool = False, join_title: bool = True
+    ) -> EncoderInputs:
         windows: list[_Window] = []
         ranges = []
         seen = 0
@@ -76,6 +78,8 @@ class Wordpiecer:
                     before, after = self._frames[Place(layout.places[first]), part]
                     is_text = [False] * len(before) + [True] * (end - start) + [False] * len(after)
                     own.append(_Window(before + ids[start:end] + after, is_text))
+            if not join_title and own and layout.places[0] == Place.TITLE:
+                windows.append(own.pop(0))
             windows += self._joined(own) if join_paragraphs else own
         return as_tensors(
             EncoderInputs,

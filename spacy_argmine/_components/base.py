@@ -11,6 +11,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from torch import Tensor
 
 from .._annotations.storage import get_graph, has_graph, set_graph
+from .._annotations.texts import text_of
 from .._architectures.bridge import Batch
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
@@ -116,6 +117,6 @@ def _gold(example: Example) -> ArgumentGraph | None:
     if not has_graph(example.reference):
         return None
     graph = get_graph(example.reference)
-    if graph.text != example.predicted.text:
+    if graph.text != text_of(example.predicted):
         raise ArgmineError("an example's two Docs differ in their text, so offsets cannot be used")
     return graph

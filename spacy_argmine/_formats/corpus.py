@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from .._errors import ArgmineError, attempt
 from .._graph.graph import ArgumentGraph
-from . import cas, cdcp, exports, ibm_articles, pair_corpora, parquet
+from . import cas, cdcp, exports, ibm_articles, open_arguments, pair_corpora, parquet
 from .brat import read_brat
 from .brat_writer import brat_files
 from .conll import read_conll, write_conll
@@ -48,6 +48,7 @@ _PAIR_CORPORA: dict[str, Reader] = {
 #: For each published corpus, how to tell which split a document belongs to.
 SPLITTERS: dict[str, Callable[[ArgumentGraph], str]] = {
     "essays": split_of,
+    "open-arguments": open_arguments.split_of,
     "abstrct": _abstrct_split,
     "cdcp": lambda graph: split_by_folder(graph) or "all",
     **dict.fromkeys(_PAIR_CORPORA, lambda graph: str(graph.id).partition("/")[0]),
@@ -67,6 +68,7 @@ READERS: dict[str, Reader] = {
     "abstrct": partial(read_brat, notices=False),
     "cdcp": cdcp.read_cdcp,
     "essays": read_essays,
+    "open-arguments": open_arguments.read_open_arguments,
     **_PAIR_CORPORA,
 }
 _FILE_WRITERS: dict[str, Callable[[Iterable[ArgumentGraph], BinaryIO, str], None]] = {

@@ -10,6 +10,7 @@ from torch import Tensor
 from .._text.windows import batch_by_length, pack
 from .adapters import Adaptable, Adapters
 from .compiled import Compiled, can_compile
+from .int8 import quantise_linear_layers
 from .layers import padded_sizes, pool_ranges
 from .packed import run_packed
 from .weights import StoredWeights
@@ -39,6 +40,7 @@ class Encoder(Adaptable):
         freeze_embeddings: bool,
         adapter_rank: int = 0,
         int8_products: bool = False,
+        int8_training: bool = False,
         adapted: Mapping[str, Sequence[int]] | None = None,
         transformer: Any = None,
     ) -> None:
@@ -47,7 +49,7 @@ class Encoder(Adaptable):
         self.mask_id = mask_id
         self.piece_dropout = piece_dropout
         self._config, self._freeze_embeddings = json.loads(config), freeze_embeddings
-        self._int8_products = int8_products
+        self._int8_products, self._int8_training = int8_products, int8_training
         self._compiled: Compiled | None = None
         self.width: int = self._config.get("hidden_size") or _read_config(self._config).hidden_size
         if adapter_rank:
@@ -57,6 +59,11 @@ class Encoder(Adaptable):
             self.transformer: Any = StoredWeights()
         else:
             self._own(_empty_transformer(self._config) if transformer is None else transformer)
+
+    def borrow(self, transformer: Any) -> None:
+        if self._int8_training:
+            quantise_linear_layers(transformer)
+        super().borrow(transformer)
 
     def _own(self, transformer: Any) -> None:
         self.transformer = transformer

@@ -44,12 +44,18 @@ def _attend(attention: Any, states: Tensor, sizes: Sequence[int], dropout: float
         for part in (attention.query, attention.key, attention.value)
     )
     mixed = (
-        nn.functional.scaled_dot_product_attention(
-            query[None].transpose(1, 2),
-            key[None].transpose(1, 2),
-            value[None].transpose(1, 2),
-            dropout_p=dropout,
-        )
-        for query, key, value in zip(*projected, strict=True)
+        _attention(*(part.transpose(0, 1) for part in window), dropout=dropout)
+        for window in zip(*projected, strict=True)
     )
-    return torch.cat([window.transpose(1, 2).flatten(2)[0] for window in mixed])
+    return torch.cat([window.transpose(0, 1).flatten(1) for window in mixed])
+
+
+def _attention(query: Tensor, key: Tensor, value: Tensor, *, dropout: float) -> Tensor:
+    """Each is (heads, pieces, width). In bfloat16 on a CPU, torch's fused kernel is the slower."""
+    if not (query.is_cpu and torch.is_autocast_enabled("cpu")):
+        parts = query[None], key[None], value[None]
+        return nn.functional.scaled_dot_product_attention(*parts, dropout_p=dropout)[0]
+    with torch.autocast("cpu", enabled=False):
+        query, key, value = (part.bfloat16().contiguous() for part in (query, key, value))
+        weights = (query * query.shape[2] ** -0.5 @ key.transpose(1, 2)).softmax(dim=2)
+        return nn.functional.dropout(weights, dropout) @ value

@@ -9,6 +9,12 @@ from spacy.training import Example
 from .._errors import ArgmineError
 
 
+def require_path(path: Path | None) -> Path:
+    if path is None:
+        raise ArgmineError("no corpus is named: set paths.train and paths.dev")
+    return Path(path)
+
+
 class CachedCorpus:
     """Reads once: spaCy asks for the dev corpus at every evaluation, and annotates copies."""
 
@@ -17,10 +23,8 @@ class CachedCorpus:
         self._read: tuple[Language, list[Example]] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        if self._path is None:
-            raise ArgmineError("no corpus is named: set --paths.train and --paths.dev")
         if self._read is None or self._read[0] is not nlp:
-            self._read = nlp, list(self._examples(nlp, Path(self._path)))
+            self._read = nlp, list(self._examples(nlp, require_path(self._path)))
         return iter(self._read[1])
 
     def _examples(self, nlp: Language, path: Path) -> Iterator[Example]:
