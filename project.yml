@@ -91,10 +91,10 @@ commands:
       - "configs/${vars.config}.cfg"
       - corpus/essays/train.spacy
       - corpus/essays/dev.spacy
-      - spacy_argmine/_annotations
-      - spacy_argmine/_architectures
-      - spacy_argmine/_components
       - spacy_argmine/_decoding
+      - spacy_argmine/_doc
+      - spacy_argmine/_encoders
+      - spacy_argmine/_models
       - spacy_argmine/_nn
       - spacy_argmine/_text
       - spacy_argmine/_training

@@ -6,7 +6,7 @@ import typer
 
 import spacy_argmine
 from spacy_argmine._cli.common import write_json
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 from spacy_argmine._inference import predict_and_compare
 from spacy_argmine._metrics.graphs import score_graphs
 from spacy_argmine._training.checkpoints import load_run

@@ -19,13 +19,13 @@ from spacy.language import Language
 import spacy_argmine
 from spacy_argmine import ArgumentGraph
 from spacy_argmine._cli.common import write_json
-from spacy_argmine._formats.downloads import Download
-from spacy_argmine._formats.ibm_articles import read_ce_2015
-from spacy_argmine._formats.pair_corpora import IBM, strip_references
-from spacy_argmine._formats.sources import Source
+from spacy_argmine._datasets.downloads import Download
+from spacy_argmine._datasets.ibm_articles import read_ce_2015
+from spacy_argmine._datasets.pair_corpora import IBM, strip_references
 from spacy_argmine._graph.pairs import Pair, pairs_of
+from spacy_argmine._io.texts import Text
 from spacy_argmine._metrics.pairs import score_pairs
-from spacy_argmine._topics.shortlist import bm25, sentences_of
+from spacy_argmine._tasks.shortlist import bm25, sentences_of
 
 SENTENCES, TOP = 100_000, 20
 #: Sentences of another motion's articles in which a topic should find nothing.
@@ -40,7 +40,7 @@ def collect(corpus: Path, first: Sequence[ArgumentGraph]) -> list[tuple[str, str
     for text in dict.fromkeys([*(graph.text for graph in first), *others]):
         if count < SENTENCES:
             texts.append((str(len(texts)), text))
-            count += sum(1 for _ in sentences_of([Source("", text)]))
+            count += sum(1 for _ in sentences_of([Text("", text)]))
     return texts
 
 
@@ -51,7 +51,7 @@ def compare(nlp: Language, topic: str, texts: list[tuple[str, str]]) -> dict[str
         found[name] = spacy_argmine.rank(topic, texts, model=nlp, top=TOP, **settings)  # type: ignore[arg-type]
         seconds[name] = round(time.perf_counter() - start, 1)
     start = time.perf_counter()
-    sentences = [sentence.text for sentence in sentences_of(Source(*text) for text in texts)]
+    sentences = [sentence.text for sentence in sentences_of(Text(*text) for text in texts)]
     by_bm25 = {sentences[i] for i in (-bm25(topic, sentences)).argsort()[:TOP]}
     seconds["bm25"] = round(time.perf_counter() - start, 1)
     kept = {}

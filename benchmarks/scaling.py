@@ -18,7 +18,7 @@ from typing import Any
 import typer
 
 from spacy_argmine._cli.common import write_json
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 
 COMMAND = Path(sys.executable).with_name("argmine")
 #: Starts the command and gives its peak memory. A child's peak begins at its parent's, and this

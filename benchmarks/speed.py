@@ -22,9 +22,9 @@ from spacy.language import Language
 from tokenizers import Tokenizer
 
 import spacy_argmine
-from spacy_argmine._architectures.bridge import get_shim
+from spacy_argmine._bridge import get_shim
 from spacy_argmine._cli.common import write_json
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 from spacy_argmine._inference import predict_and_compare
 from spacy_argmine._metrics.graphs import score_graphs
 

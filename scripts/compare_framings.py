@@ -11,24 +11,24 @@ from spacy.cli.train import train
 import spacy_argmine
 from spacy_argmine import ArgumentGraph
 from spacy_argmine._cli.common import GpuId, write_json
-from spacy_argmine._components.base import SCORE_WEIGHTS
+from spacy_argmine._corpus import read_corpus, write_corpus
 from spacy_argmine._decoding.voting import vote
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
-from spacy_argmine._formats.paragraphs import split_paragraphs
-from spacy_argmine._formats.sources import Source
-from spacy_argmine._formats.token_tables import tokenize
+from spacy_argmine._formats.conll.token_tables import tokenize
+from spacy_argmine._graph.paragraphs import split_paragraphs
 from spacy_argmine._inference import mine_texts
+from spacy_argmine._io.texts import Text
 from spacy_argmine._loading import use_gpu
 from spacy_argmine._metrics.graphs import score_graphs
 from spacy_argmine._metrics.statistics import SUMMARY, over_runs
 from spacy_argmine._metrics.tokens import Comparison
+from spacy_argmine._models.base import SCORE_WEIGHTS
 
 CORPORA = {"paragraph": Path("corpus/paragraphs"), "essay": Path("corpus/essays")}
 VECTORS, CHECKPOINTS, METRICS = "corpus/vectors", Path("training/eger"), Path("metrics/eger")
 
 
 def mine(model: str | Path, level: str) -> list[ArgumentGraph]:
-    sources = (Source(str(g.id), g.text) for g in read_corpus(CORPORA[level] / "test.spacy"))
+    sources = (Text(str(g.id), g.text) for g in read_corpus(CORPORA[level] / "test.spacy"))
     return list(mine_texts(spacy_argmine.load(model), sources))
 
 

@@ -7,10 +7,10 @@ import srsly
 import typer
 
 import spacy_argmine
-from spacy_argmine._experiments import calibrate
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 from spacy_argmine._inference import predict_and_compare
 from spacy_argmine._metrics.graphs import score_graphs
+from spacy_argmine._tasks.experiments import calibrate
 from spacy_argmine._training.checkpoints import load_run
 from spacy_argmine._training.export import compact, megabytes, staged
 

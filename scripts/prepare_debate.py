@@ -9,7 +9,7 @@ import typer
 
 from spacy_argmine import ArgumentGraph
 from spacy_argmine._cli.convert import write_part
-from spacy_argmine._formats.corpus import SUFFIXES, read_corpus
+from spacy_argmine._corpus import SUFFIXES, read_corpus
 from spacy_argmine._graph.pairs import restrict
 
 

@@ -1,4 +1,4 @@
-"""Join the written part of Open Arguments with whichever of the other people's texts are at hand."""
+"""Join the written part of Open Arguments with those of other people's texts that are at hand."""
 
 import re
 import zlib
@@ -9,8 +9,8 @@ import srsly
 import typer
 
 from spacy_argmine import ArgmineError, ArgumentGraph
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
-from spacy_argmine._formats.open_arguments import marked_graph, split_of
+from spacy_argmine._corpus import read_corpus, write_corpus
+from spacy_argmine._datasets.open_arguments import marked_graph, split_of
 
 ASSETS = Path(__file__).parents[1] / "assets"
 OPENING_WORDS = 220

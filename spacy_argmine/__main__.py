@@ -1,6 +1,6 @@
 """`python -m spacy_argmine`"""
 
-from _argmine import main
+from ._cli.app import main
 
 if __name__ == "__main__":
     main()

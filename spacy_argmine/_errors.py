@@ -1,6 +1,7 @@
 """The one exception that stands for a user's mistake."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -8,7 +9,10 @@ T = TypeVar("T")
 
 
 class ArgmineError(ValueError):
-    """Input that cannot be used. The message is one line: where, and why."""
+    """Input that cannot be used. The message is one line: where, and why.
+
+    It names a parameter in backquotes, which the command line replaces by its flag.
+    """
 
 
 class EncoderUnavailable(ArgmineError):
@@ -21,6 +25,20 @@ def attempt(read: Callable[..., T], *arguments: Any) -> T | ArgmineError:
         return read(*arguments)
     except ArgmineError as error:
         return error
+
+
+def usable(
+    outcomes: Iterable[T | ArgmineError], skipped: list[ArgmineError] | None = None
+) -> Iterator[T]:
+    """An error is raised, unless there is a list to add it to."""
+    for outcome in outcomes:
+        if not isinstance(outcome, ArgmineError):
+            yield outcome
+        elif skipped is None:
+            raise outcome
+        else:
+            logging.getLogger("spacy_argmine").warning(f"skipped: {outcome}")
+            skipped.append(outcome)
 
 
 @contextmanager

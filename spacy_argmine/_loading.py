@@ -9,9 +9,11 @@ import spacy
 from spacy.language import Language
 from spacy.util import get_package_path, is_package, load_meta
 
+from ._defaults import DEFAULT_MODEL
 from ._errors import ArgmineError
 
-DEFAULT_MODEL = "essays"
+#: A bundled name, an installed package, a folder, or a pipeline that is loaded already.
+Model = str | Path | Language
 _BUNDLED = Path(__file__).parent / "models"
 
 
@@ -19,6 +21,10 @@ def load(name: str | Path = DEFAULT_MODEL, **overrides: Any) -> Language:
     """Load a bundled pipeline, an installed one or a folder, tried in that order.
 
     `overrides` are those of `spacy.load`: `vocab`, `disable`, `enable`, `exclude`, `config`.
+
+    Example:
+        nlp = spacy_argmine.load("essays")
+        graph = nlp("Fees should go, as they deter the poor.")._.arguments
     """
     folder = locate(name)
     return spacy.load(
@@ -50,7 +56,7 @@ def locate(name: str | Path) -> Path:
 
 
 @contextmanager
-def _opening(name: str) -> Iterator[None]:
+def _opening(name: Model) -> Iterator[None]:
     try:
         yield
     except ArgmineError:
@@ -59,13 +65,18 @@ def _opening(name: str) -> Iterator[None]:
         raise ArgmineError(f"{name}: cannot be loaded ({error})") from None
 
 
-def load_checked(name: str) -> Language:
+def load_checked(model: Model, gpu_id: int = -1) -> Language:
     """A pipeline that finds arguments, or else an error of one line."""
-    with _opening(name):
-        nlp = load(name)
+    use_gpu(gpu_id)
+    with _opening(model):
+        nlp = model if isinstance(model, Language) else load(model)
     if not any("doc._.arguments" in nlp.get_pipe_meta(pipe).assigns for pipe in nlp.pipe_names):
-        raise ArgmineError(f"{name}: this pipeline has no component that finds arguments")
+        raise ArgmineError(f"{name_of(model)}: this pipeline has no component that finds arguments")
     return nlp
+
+
+def name_of(model: Model) -> str:
+    return str(model.meta["name"] if isinstance(model, Language) else model)
 
 
 def language_of_model(name: str) -> str:
@@ -79,4 +90,4 @@ def use_gpu(gpu_id: int) -> None:
         try:
             spacy.require_gpu(gpu_id)
         except ValueError as error:
-            raise ArgmineError(f"--gpu-id {gpu_id}: {error}") from None
+            raise ArgmineError(f"`gpu_id` {gpu_id}: {error}") from None

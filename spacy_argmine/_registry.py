@@ -3,34 +3,47 @@
 Every `spacy.blank()` imports it, so it loads no weights and does not import `transformers`.
 """
 
-# ruff: noqa: F401
-from . import _scorers
-from ._annotations import feedback, storage, topics
-from ._architectures import bisequence, cross_encoder, encoder, heads, spans, words
-from ._components import (
-    calibrator,
-    cleaner,
-    detector,
-    distiller,
-    extractor,
-    linker,
-    miner,
-    pair_classifier,
-    parser,
-    tagger,
-    transition_parser,
+from importlib import import_module
+
+from ._doc import feedback, storage, topics
+
+_MODULES = (
+    "_encoders.architecture",
+    "_encoders.spans",
+    "_encoders.words.architecture",
+    "_models.calibrator",
+    "_models.cleaner",
+    "_models.denials",
+    "_models.detector.architecture",
+    "_models.detector.pipe",
+    "_models.distiller.architecture",
+    "_models.distiller.pipe",
+    "_models.linker.architecture",
+    "_models.linker.pipe",
+    "_models.lstm_er.architecture",
+    "_models.lstm_er.pipe",
+    "_models.miner",
+    "_models.pairs.bisequence.architecture",
+    "_models.pairs.cross_encoder.architecture",
+    "_models.pairs.pipe",
+    "_models.parser.architecture",
+    "_models.parser.pipe",
+    "_models.parser.transition_pipe",
+    "_models.scorers",
+    "_models.tagger.architecture",
+    "_models.tagger.pipe",
+    "_training.annotated_reader",
+    "_training.batcher",
+    "_training.checkpoints",
+    "_training.length_batcher",
+    "_training.noisy_reader",
+    "_training.optimizer",
+    "_training.pair_batcher",
+    "_training.pair_reader",
+    "_training.transfer",
 )
-from ._training import (
-    annotated_reader,
-    batcher,
-    checkpoints,
-    length_batcher,
-    noisy_reader,
-    optimizer,
-    pair_batcher,
-    pair_reader,
-    transfer,
-)
+for _name in _MODULES:
+    import_module(f".{_name}", __package__)
 
 feedback.install_extensions()
 storage.install_extensions()

@@ -6,7 +6,7 @@ import pytest
 import spacy
 import torch
 
-from _argmine import main
+from spacy_argmine._cli.app import main
 
 
 @pytest.fixture(scope="session")

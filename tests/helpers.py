@@ -12,7 +12,7 @@ from thinc.api import fix_random_seed
 
 import spacy_argmine
 from spacy_argmine import ArgumentGraph, Relation, Unit
-from spacy_argmine._annotations.docs import annotated_doc
+from spacy_argmine._doc.docs import annotated_doc
 from spacy_argmine._errors import EncoderUnavailable
 
 ROOT = Path(__file__).parent.parent

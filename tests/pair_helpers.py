@@ -4,7 +4,7 @@ import spacy
 from spacy.training import Example
 from thinc.api import fix_random_seed
 
-from spacy_argmine._annotations.docs import annotated_doc
+from spacy_argmine._doc.docs import annotated_doc
 from spacy_argmine._graph.pairs import Pair, graph_of
 
 ZOOS, TRAMS = "We should close zoos", "We should build trams"

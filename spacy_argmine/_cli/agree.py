@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from .._formats.corpus import read_corpus
-from .._metrics import agreement
+from .._io.guard import check_output
+from .._io.output import write_json
 from .._views.corpora import render_agreement
 from . import common
 
@@ -19,9 +19,10 @@ def agree(
     skip_errors: common.SkipErrors = False,
 ) -> None:
     """Measure how far two annotators agree, and list where they do not."""
-    common.check_output(output, [str(a), str(b)])
-    first, second = (list(read_corpus(path, None, [] if skip_errors else None)) for path in (a, b))
-    report = agreement.agree(first, second)
+    from .._tasks.checking import agree
+
+    check_output(output, [a, b])
+    report = agree(a, b, skip_errors=skip_errors)
     sys.stdout.write(render_agreement(report))
     if output is not None:
-        common.write_json(report, output)
+        write_json(report, output)

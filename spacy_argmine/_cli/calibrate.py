@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from .._experiments import calibrate as fit
-from .._training.export import staged
 from . import common
 
 
@@ -19,8 +17,6 @@ def calibrate(
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Make a pipeline's scores the probability of being exactly right."""
-    golds = common.read_gold(corpus)
-    nlp = common.load_model(model, gpu_id)
-    with staged(output) as folder:
-        fit(nlp, golds)
-        nlp.to_disk(folder)
+    from .._tasks.training import calibrate
+
+    calibrate(model, corpus, output, gpu_id=gpu_id)

@@ -4,11 +4,9 @@ from typing import Annotated
 
 import typer
 
-from .._formats import parquet
-from .._formats.jsonl import format_record
-from .._formats.pairs import stream_pairs
-from .._jobs.tasks import Classifying
-from .._topics.classifying import DEBATE_MODEL
+from .._defaults import DEBATE_MODEL
+from .._io import parquet
+from .._io.json_lines import format_record
 from . import common, jobs
 
 
@@ -28,9 +26,11 @@ def classify(
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Give each record back, in order, with "scores" added."""
-    job = jobs.Job(output, gpu_id, processes, ray, error_log)
-    job.check([pairs])
-    with job.results(Classifying(model), stream_pairs(pairs)) as scored:
+    from .._formats.pairs import stream_pairs
+    from .._tasks.classifying import Classifying
+
+    settings = jobs.Settings(output, gpu_id, processes, ray, error_log)
+    with settings.results(Classifying(model), [pairs], stream_pairs(pairs)) as scored:
         if output is not None and output.suffix.lower() == parquet.SUFFIX:
             parquet.write_records(scored, output)
         else:

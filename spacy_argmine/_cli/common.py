@@ -1,6 +1,5 @@
 """Options, notices and output that several commands share."""
 
-import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
@@ -9,17 +8,14 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
-from spacy.language import Language
 from tqdm import tqdm
 
+from .._corpus import READABLE
 from .._errors import ArgmineError
-from .._formats.corpus import READERS, read_corpus
-from .._formats.files import atomic_output
 from .._graph.graph import ArgumentGraph
-from .._loading import load_checked, use_gpu
-from .._metrics.tokens import Comparison
-from .._views.report import render_errors
-from .._views.scores import render_pair_scores, render_scores
+from .._io.output import write_json, write_text_file
+from .._views.corpora import render_counts
+from .._views.scores import render_scores
 from .._views.terminal import printable
 
 T = TypeVar("T")
@@ -30,6 +26,7 @@ class Rule(StrEnum):
     stored = "stored"
     morio = "morio"
     bao = "bao"
+    genres = "genres"
 
 
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
@@ -49,7 +46,7 @@ CorpusLang = Annotated[
     ),
 ]
 FromFormat = Annotated[
-    str | None, typer.Option("--from", help=f"{', '.join(READERS)}. Default: detected.")
+    str | None, typer.Option("--from", help=f"{', '.join(READABLE)}. Default: detected.")
 ]
 SkipErrors = Annotated[
     bool, typer.Option("--skip-errors", help="Report a document that cannot be read, and go on.")
@@ -81,73 +78,40 @@ def notify(message: object) -> None:
     tqdm.write(printable(str(message)), file=sys.stderr)
 
 
-def progress(
-    items: Iterable[T], label: str, total: int | None = None, unit: str = "doc"
-) -> Iterator[T]:
-    """Show a bar on standard error, if that is a terminal and the work lasts over a second."""
-    return iter(tqdm(items, label, total, unit=unit, delay=1, leave=False, disable=None))
-
-
-def load_model(name: str, gpu_id: int) -> Language:
-    use_gpu(gpu_id)
-    return load_checked(name)
-
-
-def read_gold(path: Path) -> list[ArgumentGraph]:
-    golds = list(progress(read_corpus(path), "Reading"))
-    if not golds:
-        raise ArgmineError(f"{path}: holds no documents")
-    return golds
-
-
-def report(error: ArgmineError, errors: list[ArgmineError]) -> None:
-    notify(f"error: {error}")
-    errors.append(ArgmineError(str(error)))  # without the traceback, which holds the text
+def reported(items: Iterable[T | ArgmineError], errors: list[ArgmineError]) -> Iterator[T]:
+    """Report each item that cannot be used, and add it to `errors`."""
+    for item in items:
+        if isinstance(item, ArgmineError):
+            notify(f"error: {item}")
+            errors.append(ArgmineError(str(item)))  # without the traceback, which holds the text
+        else:
+            yield item
 
 
 def usable(items: Iterable[T | ArgmineError], errors: list[ArgmineError]) -> Iterator[T]:
-    """Report each item that cannot be used and add it to `errors`. Exit at once if none can."""
-
-    def read() -> Iterator[T]:
-        for item in items:
-            if isinstance(item, ArgmineError):
-                report(item, errors)
-            else:
-                yield item
-
-    found = read()
+    """As `reported`, but exit at once if no item can be used."""
+    found = reported(items, errors)
     first = list(islice(found, 1))
     if errors and not first:
         raise typer.Exit(1)
     return chain(first, found)
 
 
-def check_output(output: Path | None, inputs: list[str]) -> None:
-    if output is not None and output.resolve() in {Path(path).resolve() for path in inputs}:
-        raise ArgmineError(f"{output}: is an input too; choose another name for the output")
-
-
 def write_text(chunks: Iterable[str], output: Path | None) -> None:
     if output is not None:
-        with atomic_output(output) as file:
-            file.writelines(chunk.encode("utf-8") for chunk in chunks)
+        write_text_file(chunks, output)
         return
     for chunk in chunks:
         tqdm.write(chunk, file=sys.stdout, end="")
         sys.stdout.flush()
 
 
-def write_json(data: Mapping[str, Any], path: Path) -> None:
-    with atomic_output(path) as file:
-        file.write(json.dumps(data, indent=2).encode("utf-8") + b"\n")
-
-
 def report_scores(scores: Mapping[str, Any], output: Path | None) -> None:
-    sys.stdout.write((render_pair_scores if "pairs" in scores else render_scores)(scores))
+    sys.stdout.write(render_scores(scores))
     if output is not None:
         write_json(scores, output)
 
 
-def report_errors(comparisons: Iterable[Comparison], page: Path | None) -> None:
-    if page is not None:
-        write_text(render_errors(comparison[:2] for comparison in comparisons), page)
+def report_written(written: Mapping[Path, list[ArgumentGraph]]) -> None:
+    for path, graphs in written.items():
+        notify(f"{path}: {render_counts(graphs)}")

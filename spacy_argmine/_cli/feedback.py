@@ -6,18 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from .._formats.jsonl import add_utf16, format_record
+from .._defaults import DEFAULT_MODEL
+from .._formats.jsonl import add_utf16
 from .._graph import records
 from .._graph.feedback import DEFAULT_CODES, MESSAGES, checked, feedback_on
 from .._graph.graph import ArgumentGraph
-from .._jobs.tasks import Mining
-from .._loading import DEFAULT_MODEL
-from .._views.report import CAVEAT, render_report
+from .._io.json_lines import format_record
+from .._views.table import named_format
 from .._views.terminal import render_feedback
 from . import common
-from .jobs import Job
-from .mine import mined
-from .output import named_format, screen_for, separated
+from .jobs import Settings
+from .output import screen_for, separated
 
 
 class Format(StrEnum):
@@ -45,10 +44,12 @@ def feedback(
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Say what each essay's structure lacks. That is no basis for a grade."""
+    from .._views.report import CAVEAT, render_report
+
     codes = set(MESSAGES if everything else DEFAULT_CODES) | set(enable or ())
     feedback_on(ArgumentGraph(""), codes)  # an unknown code is refused before the model loads
     chosen = format or named_format(output)
-    with mined(paths, Mining(model), Job(output, gpu_id)) as graphs:
+    with Settings(output, gpu_id).graphs(paths, model) as graphs:
         if chosen == Format.html:
             common.write_text(render_report(graphs, codes), output)
         elif chosen == Format.jsonl:

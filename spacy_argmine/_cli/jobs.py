@@ -1,23 +1,22 @@
 """How `mine`, `feedback` and `classify` run a task over their input."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from .._errors import ArgmineError
-from .._jobs import journal
-from .._jobs.cluster import run_on_ray
-from .._jobs.local import run_locally
-from .._jobs.tasks import Outcome, Record, Task, sharded
+from .._graph.graph import ArgumentGraph
+from .._io.guard import check_output
+from .._io.texts import texts_at
 from .._views.terminal import printable
 from . import common
+
+if TYPE_CHECKING:
+    from .._jobs.shards import Task
 
 Processes = Annotated[
     int | None,
@@ -39,57 +38,38 @@ ErrorLog = Annotated[
 
 
 @dataclass(frozen=True)
-class Job:
+class Settings:
     output: Path | None
     gpu_id: int
     processes: int | None = None
     ray: str | None = None
     error_log: Path | None = None
 
-    def check(self, inputs: list[str]) -> None:
-        common.check_output(self.output, inputs)
-        common.check_output(self.error_log, inputs)
+    @contextmanager
+    def results(self, task: "Task", paths: list[str], items: Iterable[Any]) -> Iterator[Any]:
+        """`items` are read from `paths`. If any is skipped, the command ends with status 1."""
+        from .._jobs.job import Job
+
+        check_output(self.output, paths)
+        check_output(self.error_log, paths)
         if self.output and self.error_log and self.output.resolve() == self.error_log.resolve():
             raise ArgmineError(f"{self.output}: cannot hold both the results and the errors")
-        if self.ray and self.gpu_id >= 0:
-            raise ArgmineError("Ray gives its actors the cluster's GPUs: drop --gpu-id")
-
-    @contextmanager
-    def results(
-        self, task: Task, items: Iterable[tuple[str, Record] | ArgmineError]
-    ) -> Iterator[Iterator[Record]]:
-        """In the order of `items`. If any is skipped, the command ends with status 1."""
+        job = Job(self.gpu_id, self.processes, self.ray, self.output)
         errors: list[ArgmineError] = []
-
-        def records(outcomes: Iterable[Outcome]) -> Iterator[Record]:
-            for outcome in outcomes:
-                for message in outcome.errors:
-                    common.report(ArgmineError(message), errors)
-                yield from outcome.records
-
         with ExitStack() as stack:
             if self.error_log:
                 lines = (f"{' '.join(printable(str(e)).splitlines())}\n" for e in errors)
                 stack.callback(common.write_text, lines, self.error_log)
-            usable = common.progress(common.usable(items, errors), "Working")
-            outcomes = stack.enter_context(closing(self._run(task, sharded(usable), stack)))
-            yield records(outcomes)
+            results = stack.enter_context(job.results(task, common.usable(items, errors)))
+            yield common.reported(results, errors)
         if errors:
             raise typer.Exit(1)
 
-    def _run(self, task: Task, shards: Iterator[Any], stack: ExitStack) -> Any:
-        first = list(islice(shards, 2 if self.output else 1))
-        shards = chain(first, shards)
-        runner: journal.Runner
-        if self.ray:
-            runner = partial(run_on_ray, address=self.ray, actors=self.processes)
-        else:
-            runner = partial(run_locally, processes=self.processes or 1, gpu_id=self.gpu_id)
-        is_device = self.output and (self.output.is_char_device() or self.output.is_fifo())
-        if self.output and len(first) > 1 and not is_device:
-            folder = stack.enter_context(journal.beside(self.output))
-        elif self.ray:  # its outcomes come in any order
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="argmine-")))
-        else:
-            return (outcome for _, outcome in runner(task, (("", shard) for shard in shards)))
-        return journal.run(task, shards, runner, folder)
+    def graphs(
+        self, paths: list[str], model: str, topic: str | None = None, min_score: float = 0.0
+    ) -> AbstractContextManager[Iterator[ArgumentGraph]]:
+        from .._tasks.mining import Mining
+
+        texts = (item for path in paths for item in texts_at(path))
+        items = (item if isinstance(item, ArgmineError) else (item.path, item) for item in texts)
+        return self.results(Mining(model, topic, min_score), paths, items)

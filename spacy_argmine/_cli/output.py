@@ -3,28 +3,21 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
+from .._corpus import write_corpus
 from .._errors import ArgmineError
-from .._formats.corpus import WRITERS, format_by_name, write_corpus
 from .._formats.jsonl import format_line
+from .._formats.table import WRITABLE
 from .._graph.graph import ArgumentGraph
-from .._views.dot import render_dot
-from .._views.report import render_report
-from .._views.svg import render_svg
+from .._views.table import VIEWS, named_format, view
 from .._views.terminal import PLAIN, Screen, render_tree
 from .common import write_text
 
 TREE = "tree"
-VIEWS: dict[str, Callable[[Iterable[ArgumentGraph]], Iterator[str]]] = {
-    "html": render_report,
-    "svg": render_svg,
-    "dot": render_dot,
-}
-FORMATS = [TREE, *VIEWS, *WRITERS]
-_SUFFIXES = {".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
+FORMATS = [TREE, *VIEWS, *WRITABLE]
 
 
 def screen_for(output: Path | None) -> Screen:
@@ -35,15 +28,11 @@ def screen_for(output: Path | None) -> Screen:
     return Screen(shutil.get_terminal_size().columns, colour)
 
 
-def named_format(output: Path | None) -> str | None:
-    return output and (_SUFFIXES.get(output.suffix.lower()) or format_by_name(output))  # type: ignore[return-value]
-
-
 def choose_format(format: str | None, output: Path | None, utf16: bool = False) -> str:
     format = format or named_format(output) or TREE
     if format not in FORMATS:
         raise ArgmineError(f"--format {format}: choose from {', '.join(FORMATS)}")
-    if output is None and format in WRITERS and format != "jsonl":
+    if output is None and format in WRITABLE and format != "jsonl":
         raise ArgmineError(f"--format {format} is not for the terminal: name a place with --output")
     if utf16 and format != "jsonl":
         raise ArgmineError("--utf16 is for --format jsonl")
@@ -51,7 +40,7 @@ def choose_format(format: str | None, output: Path | None, utf16: bool = False) 
 
 
 def separated(blocks: Iterable[str]) -> Iterator[str]:
-    return ("\n" * bool(number) + block for number, block in enumerate(blocks))
+    return (f"\n{block}" if number else block for number, block in enumerate(blocks))
 
 
 def write_graphs(
@@ -62,11 +51,11 @@ def write_graphs(
     like: Path | None = None,
     utf16: bool = False,
 ) -> None:
-    if like is not None or format in set(WRITERS) - {"jsonl"}:
+    if like is not None or format in set(WRITABLE) - {"jsonl"}:
         write_corpus(graphs, output or Path(), format, lang, like)
     elif format == "jsonl":
         write_text(map(partial(format_line, utf16=utf16), graphs), output)
     elif format == TREE:
         write_text(separated(render_tree(graph, screen_for(output)) for graph in graphs), output)
     else:
-        write_text(VIEWS[format](graphs), output)
+        write_text(view(format)(graphs), output)

@@ -2,22 +2,20 @@
 
 from dataclasses import asdict
 from enum import StrEnum
-from functools import partial
 from itertools import chain
 from typing import Annotated
 
 import typer
 
+from .._defaults import DEBATE_MODEL, SHORTLIST
 from .._errors import ArgmineError
-from .._formats.jsonl import format_record
-from .._formats.sources import read_sources
-from .._topics import ranking
-from .._topics.classifying import DEBATE_MODEL, classifiers
-from .._topics.shortlist import sentences_of
+from .._io.guard import check_output
+from .._io.json_lines import format_record
+from .._io.texts import texts_at
 from .._views.findings import render_findings
-from .._views.report import render_sides
+from .._views.table import named_format
 from . import common
-from .output import named_format, screen_for
+from .output import screen_for
 
 
 class Format(StrEnum):
@@ -37,7 +35,7 @@ def rank(
     min_score: Annotated[float, typer.Option(help="Leave out what scores less.")] = 0.5,
     shortlist: Annotated[
         int, typer.Option(help="Score only this many sentences, chosen by BM25; 0 scores all.")
-    ] = ranking.SHORTLIST,
+    ] = SHORTLIST,
     model: common.ModelName = DEBATE_MODEL,
     format: Annotated[
         Format | None,
@@ -47,15 +45,23 @@ def rank(
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Find the best claims and evidence for a topic, for and against, with their sources."""
-    ranking.check_settings(topic, top, min_score, shortlist)
-    common.check_output(output, paths)
+    from .._loading import use_gpu
+    from .._tasks.ranking import check_settings, rank
+    from .._views.report import render_sides
+
+    check_settings(topic, top, min_score, shortlist)
+    check_output(output, paths)
+    use_gpu(gpu_id)
     errors: list[ArgmineError] = []
-    sources = common.usable(chain.from_iterable(map(read_sources, paths)), errors)
-    sentences = sentences_of(common.progress(sources, "Reading"))
-    pipes = classifiers(common.load_model(model, gpu_id))
-    watch = partial(common.progress, label="Scoring", unit="sentence")
-    findings = ranking.rank_sentences(
-        topic, sentences, pipes, kind, top, balance, min_score, shortlist, watch
+    findings = rank(
+        topic,
+        common.usable(chain.from_iterable(map(texts_at, paths)), errors),
+        model=model,
+        kind=kind,
+        top=top,
+        balance=balance,
+        min_score=min_score,
+        shortlist=shortlist,
     )
     chosen = format or named_format(output)
     if chosen == Format.jsonl:

@@ -5,15 +5,9 @@ from typing import Annotated
 
 import typer
 
-from .._annotations.docs import word_extents
-from .._decoding import voting
-from .._errors import ArgmineError
-from .._formats.corpus import language_of, output_format
-from .._formats.docbin import blank
-from .._formats.token_tables import all_runs
-from .common import CorpusLang, check_output, progress, read_gold
-from .convert import write_part
-from .score import read_matching
+from .._corpus import language_of, output_format, write_corpus
+from .._io.guard import check_output
+from .common import CorpusLang, report_written
 
 
 def vote(
@@ -22,18 +16,11 @@ def vote(
     lang: CorpusLang = None,
 ) -> None:
     """Join several runs' predictions by a majority vote on each token's tag."""
+    from .._tasks.corpora import vote
+
     format = output_format(output, None)
-    check_output(output, list(map(str, runs)))
+    check_output(output, runs)
     lang = lang or language_of(runs[0])
-    nlp, first = blank(lang), read_gold(runs[0])
-    documents = zip(first, *(read_matching(first, path) for path in runs[1:]), strict=True)
-    chosen = []
-    for number, graphs in enumerate(progress(documents, "Voting", len(first)), 1):
-        words = word_extents(nlp.tokenizer(graphs[0].text), *graphs)
-        for path, graph in zip(runs, graphs, strict=True):
-            try:
-                all_runs(graph, words)
-            except ArgmineError as error:
-                raise ArgmineError(f"{path}: document {graph.id or number}: {error}") from None
-        chosen.append(voting.vote(graphs, words))
-    write_part(chosen, output, format, lang)
+    chosen = vote(runs, lang=lang)
+    write_corpus(chosen, output, format, lang)
+    report_written({output: chosen})

@@ -8,8 +8,10 @@ import numpy as np
 from .._errors import ArgmineError
 from .._graph.scheme import Scheme
 from .._graph.units import CERTAIN, Relation, Unit, predicted_score
+from .._graph.vocabulary import polarity
 from .ilp import solve_structure
-from .structure import Floats, Structure, best_structure
+from .structure import Bools, Floats, Structure, best_structure
+from .theses import ThesisRule, best_sides, pool_theses
 from .trees import ROOT
 
 _FOREST_DECODERS: dict[str, Callable[..., Structure]] = {
@@ -18,6 +20,8 @@ _FOREST_DECODERS: dict[str, Callable[..., Structure]] = {
 }
 GRAPH = "graph"
 DECODERS = (*_FOREST_DECODERS, GRAPH)
+#: Log-odds that no model outweighs.
+_SETTLED = 1e4
 
 
 class Labeller:
@@ -83,6 +87,65 @@ class Labeller:
             return replace(unit, stance=unit.stance or stance)
         score = predicted_score(unit.score * np.exp(types[label]))
         return replace(unit, label=self._types[label], stance=stance, score=score)
+
+
+class ThesisLabeller(Labeller):
+    """For a scheme with a thesis, two stances, and a link that supports and one that attacks.
+
+    It needs a linker that was trained with `sides`.
+    """
+
+    def __init__(self, scheme: Scheme, thesis_label: str, rule: ThesisRule) -> None:
+        super().__init__(scheme)
+        self._rule = rule
+        self._sides, self._signs = (
+            {polarity(name): index for index, name in enumerate(names)}
+            for names in (self._stances, self._relations)
+        )
+        if thesis_label not in self._types or not {1, -1} <= self._sides.keys() & self._signs:
+            raise ArgmineError(
+                f"a thesis_rule needs {thesis_label}, both stances, supports and attacks"
+            )
+        self._thesis = self._types.index(thesis_label)
+
+    def choose(self, units: Sequence[Unit], types: Floats, votes: Floats) -> Bools:
+        """Which of a whole text's units are theses. `votes` are the detector's log-odds."""
+        others = np.logaddexp.reduce(np.delete(types, self._thesis, axis=1), axis=1)
+        odds = types[:, self._thesis] - others
+        fixed = np.array(list(map(_is_fixed, units)))
+        given = np.array([unit.label == self._types[self._thesis] for unit in units])
+        return self._rule.choose(np.where(fixed, np.where(given, np.inf, -np.inf), odds), votes)
+
+    def decode_around(
+        self,
+        is_thesis: Bools,
+        units: Sequence[Unit],
+        types: Floats,
+        stances: Floats,
+        arcs: Floats,
+        relations: Floats,
+    ) -> tuple[list[Unit], list[Relation]]:
+        """As `decode`, with these theses, and with stances and links' labels chosen together."""
+        arcs = pool_theses(arcs[:, : len(units)], is_thesis)
+        is_open = (np.arange(len(self._types)) == self._thesis) == is_thesis[:, None]
+        open_types = np.where(is_open & [self._options(unit) for unit in units], types, -np.inf)
+        labels, heads, _ = best_structure(open_types, arcs, self._can_root, self._can_link)
+        links = relations[np.arange(len(units)), heads]
+        opposes = stances[:, self._sides[-1]] - stances[:, self._sides[1]] + self._rule.opposing
+        for i, unit in enumerate(units):
+            if is_thesis[i] or (_is_fixed(unit) and unit.stance):
+                opposes[i] = -_SETTLED if is_thesis[i] else -_SETTLED * polarity(unit.stance)
+        sides = best_sides(heads, opposes, links[:, self._signs[-1]] - links[:, self._signs[1]])
+        chosen = np.full_like(stances, -_SETTLED)
+        chosen[np.arange(len(units)), [self._sides[-1 if side else 1] for side in sides]] = 0
+        typed = list(map(self._type, units, labels, types, chosen))
+        linked = []
+        for source, target in enumerate(heads):
+            if target != ROOT:
+                label = self._signs[1 if sides[source] == sides[target] else -1]
+                score = predicted_score(np.exp(arcs[source, target] + links[source, label]))
+                linked.append(Relation(typed[source], typed[target], self._relations[label], score))
+        return typed, linked
 
 
 def _is_fixed(unit: Unit) -> bool:

@@ -1,1 +1,1 @@
-"""Readers and writers of texts and corpora."""
+"""Annotation formats. `table.py` lists them."""

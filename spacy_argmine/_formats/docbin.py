@@ -4,32 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
-import spacy
-from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from .._annotations.docs import annotated_doc
-from .._annotations.storage import KEY, get_graph
+from .._doc.docs import annotated_doc
+from .._doc.languages import blank
+from .._doc.storage import KEY, get_graph
 from .._errors import ArgmineError, attempt, located
 from .._graph.graph import ArgumentGraph
+from .._io.files import read_bytes
 from .documents import Outcomes
-from .files import read_bytes
-
-#: In place of a language: the text is tokenised already, and is split at whitespace alone.
-WHITESPACE = "whitespace"
-
-
-def blank(lang: str) -> Language:
-    if lang == WHITESPACE:
-        nlp = spacy.blank("xx")
-        nlp.tokenizer = Tokenizer(nlp.vocab)
-        return nlp
-    try:
-        return spacy.blank(lang)
-    except ImportError:
-        raise ArgmineError(f"spaCy has no tokenizer installed for the language {lang!r}") from None
 
 
 def read_docbin(path: Path) -> Outcomes:

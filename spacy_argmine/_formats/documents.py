@@ -1,7 +1,6 @@
 """What the readers of annotated documents share."""
 
 import json
-import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -10,29 +9,13 @@ from typing import Any
 
 from .._errors import ArgmineError, located
 from .._graph.graph import ArgumentGraph
-from .files import Entry
-from .sources import check_limits
-from .text import BOM, decode
-
-logger = logging.getLogger("spacy_argmine")
+from .._io.files import Entry
+from .._io.text import BOM, decode
+from .._io.texts import check_limits
 
 #: A reader gives the error in place of a document that cannot be used, and goes on.
 Outcomes = Iterator[ArgumentGraph | ArgmineError]
 _CONTENT = re.compile(rf"[^\s{BOM}](?:.*\S)?", re.DOTALL)
-
-
-def usable(
-    outcomes: Outcomes, skipped: list[ArgmineError] | None = None
-) -> Iterator[ArgumentGraph]:
-    """An error is raised, unless there is a list to add it to."""
-    for outcome in outcomes:
-        if not isinstance(outcome, ArgmineError):
-            yield outcome
-        elif skipped is None:
-            raise outcome
-        else:
-            logger.warning(f"skipped: {outcome}")
-            skipped.append(outcome)
 
 
 def common_folder(source: Path, paths: Iterable[PurePosixPath]) -> str:

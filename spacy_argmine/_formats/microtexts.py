@@ -9,11 +9,11 @@ from xml.etree.ElementTree import Element
 from .._errors import ArgmineError, attempt, located
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Relation, Unit
+from .._io.files import Entry, find_entries
+from .._io.texts import check_limits
+from .._io.xml import parse_xml, xml_text
+from .conll.token_tables import join
 from .documents import Outcomes, common_folder
-from .files import Entry, find_entries
-from .sources import check_limits
-from .token_tables import join
-from .xml import parse_xml, xml_text
 
 logger = logging.getLogger("spacy_argmine")
 

@@ -10,12 +10,12 @@ from .._errors import ArgmineError, attempt
 from .._graph import records
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import Pair, graph_of
+from .._io.files import file_entry
+from .._io.json_lines import parse_line, read_lines
+from .._io.streams import RECORD_SUFFIXES, read_records
+from .._io.tables import read_table, rename
+from .._io.texts import check_limits, list_files
 from .documents import Outcomes
-from .files import file_entry
-from .jsonl import parse_line, read_lines
-from .sources import check_limits, list_files
-from .streams import RECORD_SUFFIXES, read_records
-from .tables import read_table, rename
 
 logger = logging.getLogger("spacy_argmine")
 

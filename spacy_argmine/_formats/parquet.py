@@ -1,51 +1,17 @@
 """Parquet: the records of JSONL, a row each."""
 
 import json
-import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from .._errors import ArgmineError, attempt, located
 from .._graph.graph import ArgumentGraph
-from .files import atomic_output
-
-SUFFIX = ".parquet"
-_GROUP_ROWS = 1024
-
-
-def _pyarrow() -> Any:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise ArgmineError("Parquet needs an extra: pip install 'spacy-argmine[parquet]'") from None
-    return pyarrow
-
-
-def read_rows(path: Path, columns: Collection[str] | None = None) -> Iterator[tuple[str, Any]]:
-    """Each row with its place for messages, or the error of one that cannot be decoded."""
-    pa, number = _pyarrow(), 0
-    try:
-        with path.open("rb") as file:
-            table = pa.parquet.ParquetFile(file)
-            names = [n for n in table.schema_arrow.names if columns is None or n in columns]
-            if "text" not in names:
-                raise ArgmineError(f"{path}: has no column 'text'")
-            for batch in table.iter_batches(_GROUP_ROWS, columns=names):
-                for row in range(len(batch)):
-                    where = f"{path}: row {(number := number + 1)}"
-                    yield where, attempt(_decode, batch.slice(row, 1), where)
-    except (pa.ArrowException, OSError) as error:
-        cause = getattr(error, "strerror", None) or "not a Parquet file, or a damaged one"
-        raise ArgmineError(f"{path}: {cause}") from None
-
-
-def _decode(row: Any, where: str) -> Any:
-    try:
-        return row.to_pylist(maps_as_pydicts="strict")[0]
-    except (ValueError, KeyError, OverflowError) as error:
-        raise ArgmineError(f"{where}: cannot be decoded ({error})") from None
+from .._io.parquet import (
+    import_pyarrow,
+    read_rows,
+    write_rows,
+)
 
 
 def read_parquet(path: Path) -> Iterator[ArgumentGraph | ArgmineError]:
@@ -56,6 +22,7 @@ def read_parquet(path: Path) -> Iterator[ArgumentGraph | ArgmineError]:
 def _parse_graph(where: str, row: dict[str, Any]) -> ArgumentGraph:
     with located(where):
         try:
+            row["metadata"] = json.loads(row.get("metadata") or "{}")
             for item in (*(row.get("units") or ()), *(row.get("relations") or ())):
                 item["attributes"] = json.loads(item.get("attributes") or "{}")
         except (TypeError, ValueError, AttributeError):
@@ -66,7 +33,7 @@ def _parse_graph(where: str, row: dict[str, Any]) -> ArgumentGraph:
 
 
 def write_parquet(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) -> None:
-    pa = _pyarrow()
+    pa = import_pyarrow()
     text, number, score = pa.string(), pa.int64(), pa.float64()
     extent, labelled = {"start": number, "end": number}, {"label": text, "score": score}
     unit = {"id": number, **extent, "text": text, **labelled, "stance": text}
@@ -77,42 +44,16 @@ def write_parquet(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) ->
         "passages": {**extent, "scores": pa.map_(text, score)},
     }
     columns = {"version": number, "id": text, "text": text, "topic": text}
+    columns |= {"argues": score, "metadata": text}
     schema = pa.schema(columns | {name: pa.list_(pa.struct(own)) for name, own in lists.items()})
-    _write(map(_graph_row, graphs), file, schema)
+    write_rows(map(_graph_row, graphs), file, schema)
 
 
 def _graph_row(graph: ArgumentGraph) -> dict[str, Any]:
     row = graph.to_dict()
+    if "metadata" in row:
+        row["metadata"] = json.dumps(row["metadata"])
     for item in (*row["units"], *row["relations"]):
         if "attributes" in item:
             item["attributes"] = json.dumps(item["attributes"])
     return row
-
-
-def write_records(records: Iterable[Mapping[str, Any]], path: Path) -> None:
-    """Any record may bring a new field, so all are seen before the first is written."""
-    pa = _pyarrow()
-    schema = pa.schema([])
-    with atomic_output(path) as file, tempfile.TemporaryFile("w+", encoding="ascii") as spool:
-        try:
-            for group in _groups(records):
-                found = pa.schema(list(pa.array(group).type))
-                schema = pa.unify_schemas([schema, found], promote_options="permissive")
-                spool.writelines(json.dumps(record) + "\n" for record in group)
-            spool.seek(0)
-            _write(map(json.loads, spool), file, schema)
-        except (pa.ArrowException, OverflowError, UnicodeError) as error:
-            raise ArgmineError(f"{path}: the fields fit no table ({error}); use .jsonl") from None
-
-
-def _write(rows: Iterable[Any], file: BinaryIO, schema: Any) -> None:
-    pa = _pyarrow()
-    with pa.parquet.ParquetWriter(file, schema) as writer:
-        for group in _groups(rows):
-            writer.write_table(pa.Table.from_pylist(group, schema))
-
-
-def _groups(rows: Iterable[Any]) -> Iterator[list[Any]]:
-    rows = iter(rows)
-    while group := list(islice(rows, _GROUP_ROWS)):
-        yield group

@@ -1,6 +1,7 @@
 """Leaving out what a model is unsure of."""
 
 from .._errors import ArgmineError
+from .editing import with_units
 from .graph import ArgumentGraph
 
 
@@ -11,10 +12,7 @@ def check_min_score(min_score: float) -> None:
 
 def sure_part(graph: ArgumentGraph, min_score: float) -> ArgumentGraph:
     """The units and relations that reach `min_score`. A relation goes with either of its units."""
-    units = [unit for unit in graph.units if unit.score >= min_score]
-    links = [
-        r for r in graph.relations if min(r.score, r.source.score, r.target.score) >= min_score
-    ]
-    return ArgumentGraph(
-        graph.text, units, links, id=graph.id, topic=graph.topic, passages=graph.passages
-    )
+    if not min_score:
+        return graph
+    units = {unit.id: unit for unit in graph.units if unit.score >= min_score}
+    return with_units(graph, units, (r for r in graph.relations if r.score >= min_score))

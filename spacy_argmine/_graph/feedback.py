@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._errors import ArgmineError
 from .._text.paragraphs import find_paragraphs
@@ -12,6 +12,9 @@ from .graph import ArgumentGraph
 from .sides import levels, sides_of
 from .units import CERTAIN, Unit
 from .vocabulary import CLAIM, PREMISE, THESIS, polarity
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
 
 MESSAGES = {
     "no-thesis": "State the position that your essay takes in one clear sentence.",
@@ -44,7 +47,7 @@ class Remark:
         return self.code in ("no-thesis", "no-counter-argument")
 
     @property
-    def span(self) -> Any:
+    def span(self) -> "Span":
         """The smallest spaCy `Span` that covers it."""
         if self._doc is None:
             raise ArgmineError("this finding has no Doc: use doc._.argument_feedback")

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from math import fsum
 from typing import Any
 
 from .._errors import ArgmineError
 from . import records
-from .units import Passage, Relation, Unit
+from .units import Passage, Point, Relation, Unit
 from .vocabulary import THESIS, polarity
 
 
@@ -17,7 +18,9 @@ class ArgumentGraph:
 
     `relations` holds stored relations only. A claim's tie to the theses is its stance;
     `roots`, `target`, `targets`, `supporters` and `attackers` follow both.
-    `passages` are the parts of the text that were scored against `topic`.
+    `passages` are the parts of the text that were scored against `topic`. `argues` is the
+    probability that the text argues at all, or None if no model has judged that. `metadata` is
+    plain data about the text, such as its title, or the other columns of its row.
     """
 
     def __init__(
@@ -29,6 +32,8 @@ class ArgumentGraph:
         id: str | None = None,
         topic: str | None = None,
         passages: Iterable[Passage] = (),
+        argues: float | None = None,
+        metadata: Mapping[str, Any] | None = None,
         _doc: Any = None,
     ) -> None:
         given = sorted(units, key=lambda unit: (unit.start, unit.end))
@@ -47,6 +52,39 @@ class ArgumentGraph:
         self.passages = sorted(passages, key=lambda passage: (passage.start, passage.end))
         for passage in self.passages:
             _check_passage(passage, text, topic)
+        if argues is not None and not 0 <= argues <= 1:
+            raise ArgmineError(f"argues is {argues}, which is not from 0 to 1")
+        self.argues = argues
+        self.metadata = dict(metadata or {})
+
+    @property
+    def main_point(self) -> Unit | None:
+        """The likeliest thesis, or else the claim with the most behind it."""
+        return next((point.unit for point in self.outline()), None)
+
+    def outline(self) -> list[Point]:
+        """The main point, then the claims that bear on it, the weightiest first.
+
+        Restatements of the thesis are left out. Where the thesis has no claims, the premises
+        that bear on it directly stand in for them.
+        """
+        tops = [u for u in self.units if u.label != THESIS and u not in self._outgoing]
+        direct = [r.source for thesis in self._theses for r in self._incoming.get(thesis, ())]
+        points = [Point(unit, self._weight([unit])) for unit in dict.fromkeys(tops or direct)]
+        points.sort(key=lambda point: -point.weight)
+        if not self._theses:
+            return points
+        thesis = max(self._theses, key=lambda unit: unit.score)
+        return [Point(thesis, self._weight([*self._theses, *tops])), *points]
+
+    def _weight(self, tops: list[Unit]) -> float:
+        """The summed scores of these units and of all that bear on them, however indirectly."""
+        reached, pending = set(tops), list(tops)
+        while pending:
+            sources = {r.source for r in self._incoming.get(pending.pop(), ())} - reached
+            reached |= sources
+            pending += sources
+        return round(fsum(unit.score for unit in reached), 4)
 
     @property
     def theses(self) -> list[Unit]:
@@ -88,6 +126,11 @@ class ArgumentGraph:
         where = self._where or f"document {self.id}"
         return unit._where or f"{where}: the unit at {unit.start}-{unit.end}"
 
+    def _replace(self, **changes: Any) -> "ArgumentGraph":
+        """A copy with these arguments of the constructor changed. It belongs to no Doc."""
+        names = ("text", "units", "relations", "id", "topic", "passages", "argues", "metadata")
+        return ArgumentGraph(**{name: getattr(self, name) for name in names} | changes)
+
     def to_dict(self) -> dict[str, Any]:
         """The graph as versioned plain data: one line of a JSONL corpus."""
         record: dict[str, Any] = {
@@ -100,6 +143,10 @@ class ArgumentGraph:
         if self.topic is not None:
             record["topic"] = self.topic
             record["passages"] = [records.passage_record(passage) for passage in self.passages]
+        if self.argues is not None:
+            record["argues"] = self.argues
+        if self.metadata:
+            record["metadata"] = dict(self.metadata)
         return record
 
     @classmethod
@@ -115,6 +162,8 @@ class ArgumentGraph:
             id=None if name is None else str(name),
             topic=records.get(data, "topic", str, None),
             passages=records.parse_passages(data),
+            argues=records.get(data, "argues", (int, float), None),
+            metadata=records.get(data, "metadata", Mapping, None),
         )
 
     def __len__(self) -> int:

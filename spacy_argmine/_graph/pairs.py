@@ -46,6 +46,4 @@ def restrict(graph: ArgumentGraph, labels: Iterable[str]) -> ArgumentGraph:
         for p in graph.passages
         if wanted.intersection(p.scores)
     ]
-    return ArgumentGraph(
-        graph.text, graph.units, graph.relations, id=graph.id, topic=graph.topic, passages=passages
-    )
+    return graph._replace(passages=passages)

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._errors import ArgmineError
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
 
 #: The score of what a person annotated or supplied. Predictions stay below it.
 CERTAIN = 1.0
@@ -38,7 +41,7 @@ class Unit:
     _where: str = field(default="", compare=False, repr=False)
 
     @property
-    def span(self) -> Any:
+    def span(self) -> "Span":
         """The smallest spaCy `Span` that covers the unit."""
         if self._doc is None:
             raise ArgmineError("this unit has no Doc: assign its graph to doc._.arguments first")
@@ -55,6 +58,15 @@ class Relation:
     score: float = CERTAIN
     _: KW_ONLY
     attributes: Mapping[str, str | bool] = field(default_factory=dict, repr=False, hash=False)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A line of an outline. `weight` is about the number of units that stand behind it, itself
+    included: each counts by its score."""
+
+    unit: Unit
+    weight: float
 
 
 @dataclass(frozen=True)

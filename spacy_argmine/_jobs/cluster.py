@@ -3,9 +3,9 @@
 Only this machine reads the input and writes the output, so the cluster needs no shared storage.
 """
 
-import json
 import logging
 import os
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
@@ -15,7 +15,7 @@ from unittest.mock import patch
 import spacy
 
 from .._errors import ArgmineError
-from .tasks import Outcome, Shard, Task, Worker
+from .shards import Outcome, Shard, Task, Worker
 
 logger = logging.getLogger("spacy_argmine")
 
@@ -34,10 +34,10 @@ class _Actor:
         except ArgmineError as error:  # Ray would bury it under tracebacks
             self._failure = str(error)
 
-    def __call__(self, row: Mapping[str, Any]) -> dict[str, str]:
-        name, shard = json.loads(row["shard"])
+    def __call__(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        name, shard = pickle.loads(row["shard"])
         outcome = self._worker and self._worker(shard)
-        return {"name": name, "outcome": json.dumps(outcome), "failure": self._failure}
+        return {"name": name, "outcome": pickle.dumps(outcome), "failure": self._failure}
 
 
 def run_on_ray(
@@ -58,14 +58,14 @@ def run_on_ray(
             for row in batch.to_pylist():
                 if row["failure"]:
                     raise ArgmineError(row["failure"])
-                yield row["name"], Outcome(*json.loads(row["outcome"]))
+                yield row["name"], pickle.loads(row["outcome"])
 
 
 def _block(item: tuple[str, Shard]) -> Any:
-    """One row of JSON, as records need not fit one table."""
+    """One row of bytes, as items need not fit one table."""
     import pyarrow
 
-    return pyarrow.table({"shard": [json.dumps(item)]})
+    return pyarrow.table({"shard": [pickle.dumps(item)]})
 
 
 def _placement(ray: Any, task: Task, actors: int | None, shards: int) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _import_ray(address: str) -> Any:
     try:
         import ray.data
     except ImportError:
-        raise ArgmineError("--ray needs an extra: pip install 'spacy-argmine[ray]'") from None
+        raise ArgmineError("`ray` needs an extra: pip install 'spacy-argmine[ray]'") from None
     return ray
 
 
@@ -107,7 +107,7 @@ def _connected(ray: Any, address: str) -> Iterator[None]:
         with patch.object(ray._private.node.Node, "start_api_server"):
             ray.init(address, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
-        raise ArgmineError(f"--ray {address}: {str(error).splitlines()[0]}") from None
+        raise ArgmineError(f"`ray` {address}: {str(error).splitlines()[0]}") from None
     try:
         yield
     except ray.exceptions.RayActorError:

@@ -13,9 +13,10 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from .._formats.files import atomic_output, walk
+from .._io.files import walk
+from .._io.output import atomic_output
 from .._loading import locate
-from .tasks import Outcome, Shard, Task
+from .shards import Outcome, Shard, Task
 
 logger = logging.getLogger("spacy_argmine")
 
@@ -44,7 +45,7 @@ def run(task: Task, shards: Iterable[Shard], runner: Runner, folder: Path) -> It
         for shard in shards:
             names.append(hashlib.sha256(json.dumps([settings, shard]).encode()).hexdigest())
             with suppress(OSError, ValueError):  # a power cut can leave a file empty
-                kept += len(_read(folder / names[-1]).records)
+                kept += len(_read(folder / names[-1]).results)
                 continue
             yield names[-1], shard
         if kept:
@@ -52,8 +53,9 @@ def run(task: Task, shards: Iterable[Shard], runner: Runner, folder: Path) -> It
 
     for name, outcome in runner(task, missing()):
         with atomic_output(folder / name) as file:
-            file.write(json.dumps(outcome).encode())
-    yield from (_read(folder / name) for name in names)
+            file.write(json.dumps([[*map(task.dump, outcome.results)], outcome.errors]).encode())
+    for results, errors in (_read(folder / name) for name in names):
+        yield Outcome([*map(task.restore, results)], errors)
 
 
 def _read(path: Path) -> Outcome:
@@ -61,6 +63,6 @@ def _read(path: Path) -> Outcome:
 
 
 def _fingerprint(task: Task) -> str:
-    files = (file for file in walk(locate(task.model)) if file.suffix != ".pyc")
+    files = (file for file in walk(locate(str(task.model))) if file.suffix != ".pyc")
     stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return repr((version("spacy-argmine"), task, stamps))

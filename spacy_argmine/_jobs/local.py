@@ -14,8 +14,7 @@ from typing import Any
 import torch
 
 from .._errors import ArgmineError
-from .._loading import use_gpu
-from .tasks import Outcome, Shard, Task, Worker
+from .shards import Outcome, Shard, Task, Worker
 
 
 def run_locally(
@@ -23,8 +22,7 @@ def run_locally(
 ) -> Iterator[tuple[str, Outcome]]:
     """Each shard's outcome, under the name that the shard came with."""
     if processes == 1:
-        use_gpu(gpu_id)
-        worker = Worker(task)
+        worker = Worker(task, gpu_id)
         yield from ((name, worker(shard)) for name, shard in shards)
         return
     threads = max(torch.get_num_threads() // processes, 1)
@@ -57,8 +55,7 @@ def _end_with(parent: Any) -> None:
 
 @cache
 def _worker(task: Task, gpu_id: int) -> Worker:
-    use_gpu(gpu_id)
-    return Worker(task)
+    return Worker(task, gpu_id)
 
 
 def _work(task: Task, gpu_id: int, name: str, shard: Shard) -> tuple[str, Outcome]:

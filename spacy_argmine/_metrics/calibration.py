@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from math import log, tanh
+from operator import mul
 from typing import Any
 
 import numpy as np
 
+from .._graph.editing import with_units
 from .._graph.graph import ArgumentGraph
 from .._graph.runs import locator
 from .._graph.units import CERTAIN, Relation, Unit, predicted_score
@@ -35,26 +38,52 @@ def outcomes(comparisons: Iterable[Comparison]) -> dict[str, list[tuple[Any, boo
 
 def calibration_errors(comparisons: Iterable[Comparison]) -> dict[str, float | None]:
     """The expected calibration error, over ten bins of equal width."""
-    errors: dict[str, float | None] = {}
-    for kind, judged in outcomes(comparisons).items():
-        scores, right = np.array([(item.score, ok) for item, ok in judged]).reshape(-1, 2).T
-        bins = np.minimum((scores * _BINS).astype(int), _BINS - 1)
-        gaps = np.abs(np.bincount(bins, scores - right))
-        errors[f"{kind}_ece"] = float(gaps.sum() / len(judged)) if judged else None
-    return errors
+    comparisons = list(comparisons)
+    scored = {
+        kind: [(item.score, ok) for item, ok in judged]
+        for kind, judged in outcomes(comparisons).items()
+    }
+    if texts := [(p.argues, bool(gold)) for gold, p, _ in comparisons if p.argues is not None]:
+        scored["argues"] = texts
+    return {f"{kind}_ece": calibration_error(own) for kind, own in scored.items()}
+
+
+def calibration_error(judged: Sequence[tuple[float, bool]]) -> float | None:
+    scores, right = np.array(judged).reshape(-1, 2).T
+    bins = np.minimum((scores * _BINS).astype(int), _BINS - 1)
+    return float(np.abs(np.bincount(bins, scores - right)).sum() / len(judged)) if judged else None
 
 
 def fit(comparisons: Iterable[Comparison]) -> dict[str, list[float]]:
-    """Platt scaling. A relation can be right only if its spans are, so their scores count too."""
+    """A relation can be right only if its spans are, so their scores count too."""
+    fitted = {
+        kind: platt([_features(item) for item, _ in judged], [ok for _, ok in judged])
+        for kind, judged in outcomes(comparisons).items()
+    }
+    return {kind: weights for kind, weights in fitted.items() if weights}
+
+
+def platt(
+    features: Sequence[Sequence[float]], right: Sequence[bool], *, balanced: bool = False
+) -> list[float]:
+    """An intercept and a weight for each feature, or nothing if either outcome is too rare."""
     from sklearn.linear_model import LogisticRegression  # slow to import
 
-    weights = {}
-    for kind, judged in outcomes(comparisons).items():
-        right = [ok for _, ok in judged]
-        if min(sum(right), len(right) - sum(right)) >= _MIN_EXAMPLES:
-            model = LogisticRegression().fit([_features(item) for item, _ in judged], right)
-            weights[kind] = [round(float(w), 5) for w in (*model.intercept_, *model.coef_[0])]
-    return weights
+    if min(sum(right), len(right) - sum(right)) < _MIN_EXAMPLES:
+        return []
+    model = LogisticRegression(class_weight="balanced" if balanced else None).fit(features, right)
+    return [round(float(w), 5) for w in (*model.intercept_, *model.coef_[0])]
+
+
+def logistic(weights: Sequence[float], features: Sequence[float]) -> float:
+    """`weights` begins with an intercept."""
+    total = weights[0] + sum(map(mul, weights[1:], features))
+    return (1 + tanh(total / 2)) / 2
+
+
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, _EDGE), 1 - _EDGE)
+    return log(probability / (1 - probability))
 
 
 def calibrated(graph: ArgumentGraph, weights: Weights) -> ArgumentGraph:
@@ -63,19 +92,13 @@ def calibrated(graph: ArgumentGraph, weights: Weights) -> ArgumentGraph:
     def score(item: Unit | Relation, kind: str) -> float:
         if kind not in weights or item.score == CERTAIN:
             return item.score
-        return predicted_score(1 / (1 + np.exp(-np.dot(weights[kind], [1, *_features(item)]))))
+        return predicted_score(logistic(weights[kind], _features(item)))
 
-    units = [replace(unit, score=score(unit, "units")) for unit in graph.units]
-    relations = [
-        replace(
-            r, source=units[r.source.id], target=units[r.target.id], score=score(r, "relations")
-        )
-        for r in graph.relations
-    ]
-    return ArgumentGraph(graph.text, units, relations)
+    units = {unit.id: replace(unit, score=score(unit, "units")) for unit in graph.units}
+    relations = (replace(r, score=score(r, "relations")) for r in graph.relations)
+    return with_units(graph, units, relations)
 
 
 def _features(item: Unit | Relation) -> list[float]:
     parts = [item] if isinstance(item, Unit) else [item, item.source, item.target]
-    scores = np.clip([part.score for part in parts], _EDGE, 1 - _EDGE)  # type: ignore[attr-defined]
-    return list(np.log(scores / (1 - scores)))
+    return [log_odds(part.score) for part in parts]  # type: ignore[attr-defined]

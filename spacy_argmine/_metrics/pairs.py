@@ -1,14 +1,16 @@
 """Ranking and classification metrics for pairs. `docs/results.md` states the rules."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._graph.pairs import Pair, are_classes
+from .._graph.graph import ArgumentGraph
+from .._graph.pairs import Pair, are_classes, pairs_of
+from .._graph.units import Passage
 
 CUTOFFS = (5, 10, 20, 50, 200)
 SUMMARY = ("pair_avgp", "pair_auc", "pair_macro_avgp", "pair_macro_auc", "pair_accuracy")
@@ -34,6 +36,18 @@ def score_pairs(
         ]
         scores["pair_accuracy"] = _mean(hits)
     return {**scores, "pair_per_label": labels}
+
+
+def score_passages(documents: Iterable[tuple[ArgumentGraph, Sequence[Passage]]]) -> dict[str, Any]:
+    """Of gold graphs and predicted passages. One not predicted scores 0 for every label."""
+    golds: list[Pair] = []
+    predictions = []
+    for gold, passages in documents:
+        found = {(p.start, p.end): p.scores for p in passages}
+        zeros = dict.fromkeys((label for scores in found.values() for label in scores), 0.0)
+        golds += pairs_of([gold])
+        predictions += [found.get((p.start, p.end), zeros) for p in gold.passages if p.scores]
+    return score_pairs(golds, predictions) if golds else dict.fromkeys(SUMMARY)
 
 
 def _score_label(rows: list[tuple[str, bool, float]]) -> dict[str, Any]:

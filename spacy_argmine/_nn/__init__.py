@@ -1,1 +1,1 @@
-"""PyTorch modules. Nothing here knows spaCy or Thinc."""
+"""The torch layers and weight storage that models share."""

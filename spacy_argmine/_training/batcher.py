@@ -13,11 +13,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
-from .._annotations.docs import doc_from_words
-from .._annotations.storage import get_graph, has_graph, set_graph
+from .._doc.docs import doc_from_words
+from .._doc.storage import get_graph, has_graph, set_graph
+from .._graph.editing import Piece, apply_edits, compose
 from .._graph.graph import ArgumentGraph
-from .._graph.parts import Piece, compose
-from . import excerpts, layouts
+from . import excerpts, perturbations
 
 _TEMPLATE_WORD = re.compile(r"\w+|\S")
 
@@ -55,17 +55,17 @@ class _LayoutBatcher:
 
     def _laid_out(self, doc: Doc, graph: ArgumentGraph) -> Example:
         rng, start, end = self.rng, 0, len(graph.text)
-        if rng.random() < self.no_title and (edits := layouts.without_title(graph)):
-            graph, start = layouts.apply(graph, edits), edits[0].end
+        if rng.random() < self.no_title and (edits := perturbations.without_title(graph)):
+            graph, start = apply_edits(graph, edits), edits[0].end
         choices = [
-            layouts.as_one_block,
-            lambda g: layouts.wrapped(g, rng.randint(50, 100)),
-            lambda g: layouts.with_extra_breaks(g, rng),
+            perturbations.as_one_block,
+            lambda g: perturbations.wrapped(g, rng.randint(50, 100)),
+            lambda g: perturbations.with_extra_breaks(g, rng),
             lambda g: [],
         ]
         rates = [self.one_block, self.wrapped, self.extra_breaks]
         choice = rng.choices(choices, [*rates, 1 - sum(rates)])[0]
-        return _example(doc, [(start, end)], layouts.apply(graph, choice(graph)))
+        return _example(doc, [(start, end)], apply_edits(graph, choice(graph)))
 
 
 def _example(doc: Doc, pieces: list[Piece], graph: ArgumentGraph) -> Example:

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.training.loop import DIR_MODEL_BEST
 from spacy.util import registry
 
-from .._formats.folders import replacing
+from .._io.output import replacing
 from .._loading import load
 from .export import average
 

@@ -10,12 +10,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from .._graph.editing import Piece
 from .._graph.graph import ArgumentGraph
-from .._graph.parts import Piece
 from .._graph.units import Unit
 from .._graph.vocabulary import polarity
 from .._text.paragraphs import find_paragraphs
-from .layouts import sentence_gaps
+from .perturbations import sentence_gaps
 
 Templates = Mapping[str, Sequence[str]]
 

@@ -9,9 +9,9 @@ import torch
 from spacy.language import Language
 from spacy.util import load_model_from_config
 
-from .._architectures.bridge import LazyShim, store_as_int8
+from .._bridge import LazyShim, store_as_int8
 from .._errors import ArgmineError
-from .._formats.folders import replacing
+from .._io.output import replacing
 
 
 def average(runs: Sequence[Language]) -> Language:

@@ -12,12 +12,12 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
-from .._annotations.docs import annotated_doc
-from .._formats.corpus import read_corpus
+from .._corpus import read_corpus
+from .._doc.docs import annotated_doc
+from .._graph.editing import Edit, apply_edits
 from .._graph.graph import ArgumentGraph
-from . import layouts
+from . import perturbations
 from .cached_reader import require_path
-from .layouts import Edit
 
 #: In a text with typos or run-ons: the most words that are misspelt, and the share of full stops
 #: that are lost.
@@ -31,7 +31,7 @@ def with_typos(graph: ArgumentGraph, rng: random.Random) -> list[Edit]:
     for word in re.finditer(r"[a-z]{4,}", graph.text):
         if rng.random() < rate:
             at = rng.randrange(word.start() + 1, word.end() - 2)
-            a, b = graph.text[at : at + 2]
+            a, b = graph.text[at], graph.text[at + 1]
             new = rng.choice([b, a + a + b, b + a, rng.choice(ascii_lowercase) + b])
             edits.append(Edit(at, at + 2, new))
     return edits
@@ -44,7 +44,7 @@ def in_lower_case(graph: ArgumentGraph) -> list[Edit]:
 def with_run_ons(graph: ArgumentGraph, rng: random.Random) -> list[Edit]:
     """Sentences that are joined by a comma, or by nothing."""
     edits = []
-    for start, end in layouts.sentence_gaps(graph):
+    for start, end in perturbations.sentence_gaps(graph):
         if graph.text[start - 1] == "." and rng.random() < _LOST_STOPS:
             edits.append(Edit(start - 1, start, rng.choice(["", "", ","])))
             edits.append(Edit(end, end + 1, graph.text[end].lower()))
@@ -73,16 +73,16 @@ class _NoisyCorpus:
     def _noisy(self, graph: ArgumentGraph) -> ArgumentGraph:
         rng = self.rng
         changes: list[tuple[float, Callable[[ArgumentGraph], list[Edit]]]] = [
-            (self.no_title, layouts.without_title),
-            (self.one_block, layouts.as_one_block),
-            (self.extra_breaks, lambda g: layouts.with_extra_breaks(g, rng)),
+            (self.no_title, perturbations.without_title),
+            (self.one_block, perturbations.as_one_block),
+            (self.extra_breaks, lambda g: perturbations.with_extra_breaks(g, rng)),
             (self.run_ons, lambda g: with_run_ons(g, rng)),
             (self.typos, lambda g: with_typos(g, rng)),
             (self.lower_case, in_lower_case),
         ]
         for rate, change in changes:
             if rng.random() < rate:
-                graph = layouts.apply(graph, change(graph))
+                graph = apply_edits(graph, change(graph))
         return graph
 
 

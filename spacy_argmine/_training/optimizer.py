@@ -24,18 +24,18 @@ class TwoRateAdamW(Optimizer):
         self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0
     ) -> tuple[Any, Any]:
         # These tensors share memory with the arrays, which are so updated in place.
-        values, slope = xp2torch(weights), xp2torch(gradient)
+        values, gradients = xp2torch(weights), xp2torch(gradient)
         if key not in self._state:
             steps = torch.zeros((), device=values.device)
             self._state[key] = [torch.zeros_like(values), torch.zeros_like(values), steps]
         mean, variance, steps = self._state[key]
         if self.grad_clip:
-            slope *= (self.grad_clip / slope.norm()).clamp(max=1.0)
+            gradients *= (self.grad_clip / gradients.norm()).clamp(max=1.0)
         if key[1].startswith(_PRETRAINED):
             lr_scale *= self._encoder_factor
         adamw(
             [values],
-            [slope],
+            [gradients],
             [mean],
             [variance],
             [],
@@ -49,7 +49,7 @@ class TwoRateAdamW(Optimizer):
             eps=self.eps,
             maximize=False,
         )
-        slope.zero_()
+        gradients.zero_()
         return weights, gradient
 
 

@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 from spacy.vocab import Vocab
 
-from .._annotations.storage import get_graph, set_graph
+from .._doc.storage import get_graph, set_graph
 from .._graph.pairs import Pair, graph_of, pairs_of
 from .._text.topics import restate
 

@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
-from .._annotations.docs import annotated_doc
-from .._annotations.topics import set_passages, set_topic
+from .._corpus import read_corpus
+from .._doc.docs import annotated_doc
+from .._doc.topics import set_passages, set_topic
 from .._errors import ArgmineError
-from .._formats.corpus import read_corpus
 from .._graph.units import Passage
 from .cached_reader import CachedCorpus
 

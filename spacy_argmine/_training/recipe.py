@@ -9,7 +9,8 @@ from typing import Any
 from spacy.util import load_config_from_str
 from thinc.api import Config
 
-from .._architectures.pretrained import Source, fetch_model
+from .._defaults import EPOCHS
+from .._encoders.pretrained import Pretrained, fetch_model
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .._graph.scheme import Scheme
@@ -34,7 +35,7 @@ class Recipe:
     start_from: str | None = None
     adapter_rank: int = 0
     decoder: str | None = None
-    epochs: int = 12
+    epochs: int = EPOCHS
     seed: int = 0
     scheme: Scheme | None = None
 
@@ -80,7 +81,7 @@ def _choose_encoder(config: Any, recipe: Recipe) -> None:
 
     name = recipe.encoder or (_ENGLISH if recipe.lang == "en" else _MULTILINGUAL)
     name, _, revision = (name, "", "") if Path(name).exists() else name.partition("@")
-    fetched = fetch_model(AutoModel, Source(name, revision or None, {})).config
+    fetched = fetch_model(AutoModel, Pretrained(name, revision or None, {})).config
     model = config["components"][_ENCODER]["model"]
     # An adapter fits only the weights that it was trained on, so their revision is always pinned.
     model.update(name=name, revision=revision or getattr(fetched, "_commit_hash", None))

@@ -14,7 +14,7 @@ from spacy.training.initialize import init_nlp
 from spacy.util import registry, resolve_dot_names
 from thinc.api import Config, fix_random_seed
 
-from .._formats.folders import replacing
+from .._io.output import replacing
 
 BEST, LAST = loop.DIR_MODEL_BEST, loop.DIR_MODEL_LAST
 #: In a checkpoint's meta.json: the number of its last step, and its score on dev.

@@ -1,12 +1,24 @@
-"""Random splits that depend only on the items and the seed."""
+"""Sharing documents out for training, choosing and testing, by the items and the seed alone."""
 
+import logging
 import random
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import TypeVar
 
+from .._corpus import read_corpus, splitter
+from .._datasets.splits import SPLITS
+from .._datasets.table import DATASETS
 from .._errors import ArgmineError
+from .._formats.detection import detect
+from .._formats.table import SUFFIXES
+from .._graph.graph import ArgumentGraph
+from .._io.files import walk
+from .._text.similarity import text_key
 from .._text.topics import restate
+
+logger = logging.getLogger("spacy_argmine")
 
 T = TypeVar("T")
 
@@ -34,7 +46,56 @@ def split(
         for name, (start, end) in zip(names, pairwise(bounds), strict=True)
         for key in keys[start:end]
     }
-    parts: dict[str, list[T]] = {name: [] for name in names}
+    splits: dict[str, list[T]] = {name: [] for name in names}
     for item, group in zip(items, groups, strict=True):
-        parts[part_of[group]].append(item)
-    return parts
+        splits[part_of[group]].append(item)
+    return splits
+
+
+Splits = dict[str, list[ArgumentGraph]]
+_SHARES = {"train": 80, "dev": 10, "test": 10}
+
+
+def read_splits(path: Path, format: str | None, skipped: list[ArgmineError] | None) -> Splits:
+    """The splits that a corpus comes with: as published, or as files or folders named train, dev
+    and test. Documents outside those are in the part "all"."""
+    files = [path / f"{name}{suffix}" for name in SPLITS for suffix in SUFFIXES.values()]
+    files = [file for file in files if file.is_file()]
+    if files and len({file.stem for file in files}) == len(files) and format not in DATASETS:
+        if others := [f for f in walk(path) if f.suffix in SUFFIXES.values() and f not in files]:
+            logger.warning(f"{path}: left out what is not train, dev or test, such as {others[0]}")
+        return {file.stem: read_corpus(file, format, skipped) for file in files}
+    graphs = read_corpus(path, format, skipped)
+    split_of = splitter(format or detect(path))
+    splits: Splits = {}
+    for graph in graphs:
+        splits.setdefault(split_of(graph), []).append(graph)
+    return splits
+
+
+def complete(splits: Mapping[str, Sequence[ArgumentGraph]], seed: int) -> Splits:
+    """Dev and test, where they are missing, are drawn from the training documents."""
+    pool = [*splits.get("train", ()), *splits.get("all", ())]
+    given = {name: list(splits[name]) for name in SPLITS[1:] if splits.get(name)}
+    shares = {name: share for name, share in _SHARES.items() if name not in given}
+    return {**_split_texts(pool, shares, seed), **given}
+
+
+def folds(graphs: Sequence[ArgumentGraph], count: int, seed: int) -> Iterator[Splits]:
+    """Each document is tested once. Each fold draws its dev documents from its own training."""
+    keys = list(dict.fromkeys(text_key(graph.text) for graph in graphs))
+    if len(keys) < count:
+        raise ArgmineError(f"{len(keys)} different text(s) cannot fill {count} folds")
+    random.Random(seed).shuffle(keys)
+    for held in (set(keys[number::count]) for number in range(count)):
+        test = [graph for graph in graphs if text_key(graph.text) in held]
+        rest = [graph for graph in graphs if text_key(graph.text) not in held]
+        yield complete({"train": rest, "test": test}, seed)
+
+
+def _split_texts(graphs: Sequence[ArgumentGraph], shares: Mapping[str, int], seed: int) -> Splits:
+    """Copies of one text stay together, or the test would reward remembering it."""
+    keys = [text_key(graph.text) for graph in graphs]
+    if len(set(keys)) < len(shares):
+        raise ArgmineError(f"{len(set(keys))} different text(s) cannot fill {', '.join(shares)}")
+    return split(graphs, keys, shares, seed)

@@ -6,7 +6,7 @@ from spacy.language import Language
 from spacy.pipeline import Tok2Vec
 from spacy.util import registry
 
-from .._architectures.bridge import LazyShim, get_shim, store_as_int8
+from .._bridge import LazyShim, get_shim, store_as_int8
 from .._loading import load
 
 

@@ -1,9 +1,10 @@
-"""The reports of `argmine check` and `argmine agree`."""
+"""What a corpus holds, and how far two agree."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from .._graph.graph import ArgumentGraph
 from .scores import share, table
 from .terminal import printable
 
@@ -17,6 +18,20 @@ _GROUPS = {
 _DECODERS = {"tagger": "tags alone", "tree": "tree or ilp", "graph": "graph"}
 #: Longer links share a column.
 _MAX_DISTANCE = 5
+
+
+def render_counts(graphs: Sequence[ArgumentGraph]) -> str:
+    units, relations = sum(map(len, graphs)), sum(len(graph.relations) for graph in graphs)
+    passages = [passage for graph in graphs for passage in graph.passages]
+    counts = [f"{len(graphs)} document(s)"]
+    if units or not passages:
+        counts.append(f"{units} units, {relations} relations")
+    if passages:
+        known = Counter(label for passage in passages for label in passage.scores)
+        positive = Counter(k for p in passages for k, score in p.scores.items() if score >= 0.5)
+        counts.append(f"{len({graph.topic for graph in graphs})} topic(s), {len(passages)} pairs")
+        counts += [f"{label} {positive[label]} of {known[label]}" for label in sorted(known)]
+    return ", ".join(counts)
 
 
 def render_check(report: Mapping[str, Any]) -> str:

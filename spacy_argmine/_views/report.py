@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from .._annotations.storage import require_graph
+from .._doc.storage import require_graph
 from .._errors import ArgmineError
-from .._formats.files import atomic_output
 from .._graph.feedback import checked, feedback_on, is_essay
 from .._graph.findings import Finding
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Unit
 from .._graph.vocabulary import AGAINST, FOR
+from .._io.output import atomic_output
 from .._metrics.differences import Differences, differences
 from .findings import details
 from .markup import escape, stylesheet, unit_classes

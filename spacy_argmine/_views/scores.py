@@ -24,6 +24,10 @@ _TITLES = {
 
 
 def render_scores(scores: Mapping[str, Any]) -> str:
+    if "pairs" in scores:
+        return _pairs(scores)
+    if scores["rule"] == "genres":
+        return _genres(scores)
     heading = f"{scores['documents']} document(s), {_RULES[scores['rule']]}"
     heading += ", gold spans" * ("gold_spans" in scores) + "; exact match but for 50%\n"
     if "runs" in scores:
@@ -39,6 +43,18 @@ def render_scores(scores: Mapping[str, Any]) -> str:
         ]
         tables.append(table([["Wilcoxon, by document", "better", "worse", "p"], *rows], 9))
     return "\n".join(tables)
+
+
+def _genres(scores: Mapping[str, Any]) -> str:
+    rows = [["", "P", "R", "F1"]]
+    for task in ("thesis", "opposing", "links"):
+        if f"{task}_f1" in scores:
+            rows.append(
+                [task.title(), *(_percent(scores[f"{task}_{k}"]) for k in ("p", "r", "f1"))]
+            )
+    rows.append(["Texts with a unit", "", "", _percent(scores["with_units"])])
+    rows.append(["Text inside units", "", "", _percent(scores["covered"])])
+    return f"{scores['documents']} document(s), by roles\n{table(rows, 8)}"
 
 
 def _runs(scores: Mapping[str, Any]) -> str:
@@ -72,7 +88,7 @@ def _percent(value: float) -> str:
     return f"{100 * value:.2f}"
 
 
-def render_pair_scores(scores: Mapping[str, Any]) -> str:
+def _pairs(scores: Mapping[str, Any]) -> str:
     rows = [["", "pairs", "positive", "acc.", "AVGP", "AUC", "MAP", "mAUC", "MRR", "mP@10"]]
     for name, label in scores["pair_per_label"].items():
         pooled, macro = label["pooled"], label["macro"]

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from spacy_argmine import ArgumentGraph, Unit
-from spacy_argmine._formats.corpus import write_corpus
+from spacy_argmine._corpus import write_corpus
 from spacy_argmine._metrics.agreement import agree
 
 from ..helpers import CORPUS, RICH, TRAMS, graph

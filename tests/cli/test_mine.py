@@ -4,7 +4,7 @@ import json
 import pytest
 
 from spacy_argmine import ArgumentGraph, Relation, Unit
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 from spacy_argmine._views.terminal import Screen, render_tree
 
 from ..helpers import TRAMS, graph

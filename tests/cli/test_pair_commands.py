@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from spacy_argmine._formats.corpus import read_corpus
-from spacy_argmine._topics import sweeping
+from spacy_argmine._corpus import read_corpus
+from spacy_argmine._tasks import sweeping
 
 from ..helpers import ROOT
 from ..pair_helpers import PAIRS, train_pairs

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._corpus import read_corpus, write_corpus
 
 from ..helpers import CORPUS, graph, shape
 

@@ -32,7 +32,7 @@ def enumerate_paths(emissions, transitions, length):
 def test_against_enumeration(seed):
     emissions, transitions, lengths = problem(seed)
     best = viterbi(emissions, transitions, lengths)
-    beliefs = marginals(emissions, transitions, lengths)
+    tag_marginals = marginals(emissions, transitions, lengths)
     likelihood = 0
     for row, length in enumerate(lengths):
         paths = enumerate_paths(emissions[row], transitions, length)
@@ -40,11 +40,11 @@ def test_against_enumeration(seed):
         expected = np.zeros((length, 3))
         for path, score in paths.items():
             expected[range(length), path] += np.exp(score)
-        np.testing.assert_allclose(beliefs[row, :length], expected, atol=1e-9)
+        np.testing.assert_allclose(tag_marginals[row, :length], expected, atol=1e-9)
         likelihood += max(paths.values())
     scores = torch.tensor(emissions, requires_grad=True)
     loss = crf_loss(scores, *map(torch.tensor, (transitions, best, lengths)))
     assert loss.item() == pytest.approx(-likelihood, abs=1e-4)
     loss.backward()
     mask = (np.arange(4) < lengths[:, None])[..., None]
-    np.testing.assert_allclose(scores.grad, (beliefs - np.eye(3)[best]) * mask, atol=1e-5)
+    np.testing.assert_allclose(scores.grad, (tag_marginals - np.eye(3)[best]) * mask, atol=1e-5)

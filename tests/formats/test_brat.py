@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from spacy_argmine import ArgmineError
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._corpus import read_corpus, write_corpus
 
 from ..helpers import CORPUS, DATA, RICH, zipped
 

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from spacy_argmine import ArgmineError, ArgumentGraph, Relation, Unit
-from spacy_argmine._formats.corpus import SUFFIXES, read_corpus, write_corpus
+from spacy_argmine._corpus import read_corpus, write_corpus
+from spacy_argmine._formats.table import SUFFIXES
 
 from ..helpers import CORPUS, DATA, graph, random_forest, shape
 

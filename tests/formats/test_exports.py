@@ -8,7 +8,7 @@ import pytest
 
 import spacy_argmine
 from spacy_argmine import ArgmineError, ArgumentGraph, Relation, Unit
-from spacy_argmine._formats.corpus import write_corpus
+from spacy_argmine._corpus import write_corpus
 
 from ..helpers import CORPUS, TRAMS
 

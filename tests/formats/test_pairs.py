@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from spacy_argmine import ArgmineError
-from spacy_argmine._formats.corpus import read_corpus
-from spacy_argmine._formats.downloads import Download
+from spacy_argmine._corpus import read_corpus
+from spacy_argmine._datasets.downloads import Download
 from spacy_argmine._graph.pairs import Pair, pairs_of
 
 EXPECTED = [

@@ -3,9 +3,9 @@ import datetime
 import pytest
 
 from spacy_argmine import ArgmineError, ArgumentGraph
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._corpus import read_corpus, write_corpus
 from spacy_argmine._formats.pairs import stream_pairs
-from spacy_argmine._formats.sources import read_sources
+from spacy_argmine._io.texts import texts_at
 
 from ..helpers import DATA, RICH, TRAMS
 
@@ -28,9 +28,7 @@ def test_columns_that_json_lacks(tmp_path):
     pq.write_table(pa.Table.from_pylist([row]), path := tmp_path / "a.parquet")
     assert [record for _, record in stream_pairs(str(path))] == [{**row, "on": "2020-01-02"}]
     pq.write_table(pa.Table.from_pylist([{**row, "photo": b"\xff"}]), path)
-    assert [(source.id, source.text) for source in read_sources(str(path))] == [
-        ("a-1", row["text"])
-    ]
+    assert [(source.id, source.text) for source in texts_at(str(path))] == [("a-1", row["text"])]
     assert "column of bytes" in str(next(stream_pairs(str(path))))
 
 
@@ -39,4 +37,4 @@ def test_a_file_of_another_kind(tmp_path):
     with pytest.raises(ArgmineError, match="not a Parquet file"):
         list(read_corpus(path))
     pq.write_table(pa.table({"body": ["Hello"]}), path)
-    assert str(next(read_sources(str(path)))).endswith("has no column 'text'")
+    assert str(next(texts_at(str(path)))).endswith("has no column 'text'")

@@ -7,20 +7,20 @@ from importlib.util import find_spec
 
 import pytest
 
-from spacy_argmine import ArgmineError
+from spacy_argmine import ArgmineError, Text
 from spacy_argmine._jobs.cluster import run_on_ray
 from spacy_argmine._jobs.local import run_locally
-from spacy_argmine._jobs.tasks import Mining
+from spacy_argmine._tasks.mining import Mining
 
 from ..helpers import ROOT
 from .conftest import MODEL
 
-SHARDS = [("first", [("texts.jsonl:1", {"id": "1", "text": "Poison."})])]
+SHARDS = [("first", [("texts.jsonl:1", Text("1", "Poison."))])]
 
 
 class Fatal(Mining):
     def run(self, nlp, records):
-        if records[0]["text"] == "Poison.":
+        if records[0].text == "Poison.":
             os._exit(1)
         return []
 

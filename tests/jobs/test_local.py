@@ -5,7 +5,11 @@ import sys
 
 import pytest
 
-from spacy_argmine._jobs import journal, tasks
+from spacy_argmine import Text
+from spacy_argmine._jobs import journal
+from spacy_argmine._jobs import shards as tasks
+from spacy_argmine._tasks import mining
+from spacy_argmine._tasks.classifying import Classifying
 
 from ..helpers import CORPUS, DATA, ROOT
 from ..pair_helpers import PAIRS
@@ -23,8 +27,8 @@ def test_a_text_that_breaks_the_model_is_recorded_and_skipped(tmp_path, argmine,
             raise IndexError("out of range")
         return real(nlp, sources, topic)
 
-    real = tasks.mine_texts
-    monkeypatch.setattr(tasks, "mine_texts", mine_texts)
+    real = mining.mine_texts
+    monkeypatch.setattr(mining, "mine_texts", mine_texts)
     lines = [b'{"text": "%s"}' % text for text in (b"One.", b"\0\0", b"Poison.", b"Four.")]
     (source := tmp_path / "in.jsonl").write_bytes(b"\n".join(lines))
     log = tmp_path / "errors.txt"
@@ -36,22 +40,23 @@ def test_a_text_that_breaks_the_model_is_recorded_and_skipped(tmp_path, argmine,
 
 
 def test_a_full_vocabulary_stops_growing_and_changes_no_result(monkeypatch):
-    shard = [("here", {"id": "1", "text": f"{CORPUS[1].text} Zzyzx quux."})]
-    expected = tasks.Worker(tasks.Mining(str(MODEL)))(shard)
+    shard = [("here", Text("1", f"{CORPUS[1].text} Zzyzx quux."))]
+    expected = tasks.Worker(mining.Mining(str(MODEL)))(shard)
     monkeypatch.setattr(tasks, "_KEPT_STRINGS", 0)
-    worker = tasks.Worker(tasks.Mining(str(MODEL)))
+    worker = tasks.Worker(mining.Mining(str(MODEL)))
     assert worker(shard) == worker(shard) == expected
-    assert expected.records[0]["units"]
+    assert expected.results[0].units
     assert "Zzyzx" not in worker._nlp.vocab.strings
 
 
 def test_a_killed_run_goes_on_and_writes_each_document_once(texts, expected, argmine, monkeypatch):
     program = """
-import os, sys, _argmine
-from spacy_argmine._jobs.tasks import Worker
+import os, sys
+from spacy_argmine._cli.app import main
+from spacy_argmine._jobs.shards import Worker
 work, calls = Worker.__call__, iter([True, True])
 Worker.__call__ = lambda *given: work(*given) if next(calls, False) else os._exit(9)
-_argmine.main(sys.argv[1:])
+main(sys.argv[1:])
 """
     output = texts.with_name("out.jsonl")
     command = ["mine", texts, "-m", MODEL, "-o", output]
@@ -73,8 +78,8 @@ def test_work_is_not_kept_once_its_text_or_model_has_changed(change, tmp_path):
 
     def run(text):
         shards = [[("here", {"text": text})]]
-        [outcome] = journal.run(tasks.Mining(str(model)), shards, runner, tmp_path / "parts")
-        return outcome.records[0]["run"]
+        [outcome] = journal.run(Classifying(str(model)), shards, runner, tmp_path / "parts")
+        return outcome.results[0]["run"]
 
     runs, model = iter(range(9)), tmp_path / "model"
     model.mkdir()
@@ -101,16 +106,3 @@ def test_classify_reads_a_folder_and_keeps_every_field_in_parquet(tmp_path, argm
     assert found == [(1, None, 1), (2.5, ["x"], 0)]
     (folder / "a.jsonl").write_text(json.dumps({**first, "n": "one"}))
     assert "fit no table" in argmine("classify", folder, "-m", model, "-o", output)[2][-1]
-
-
-def test_help_and_version_import_no_torch():
-    program = """
-import contextlib, sys, _argmine
-for option in "--help", "--version":
-    with contextlib.suppress(SystemExit):
-        _argmine.main([option])
-assert not {"torch", "spacy"} & set(sys.modules)
-"""
-    out = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
-    assert "calibrate" in out
-    assert out.splitlines()[-1].startswith("spacy-argmine 0.")

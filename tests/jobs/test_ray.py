@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from spacy_argmine import ArgmineError
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 from spacy_argmine._formats.jsonl import format_line
 from spacy_argmine._jobs.cluster import _placement
 

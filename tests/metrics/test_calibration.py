@@ -5,7 +5,7 @@ import pytest
 import spacy
 
 from spacy_argmine import ArgumentGraph, Unit
-from spacy_argmine._formats.corpus import write_corpus
+from spacy_argmine._corpus import write_corpus
 from spacy_argmine._metrics.calibration import calibrated, calibration_errors, fit
 from spacy_argmine._metrics.tokens import Comparison
 

@@ -4,7 +4,7 @@ import pytest
 
 from spacy_argmine import ArgmineError
 from spacy_argmine._graph.pairs import Pair
-from spacy_argmine._topics.sweeping import leave_one_topic_out
+from spacy_argmine._tasks.sweeping import leave_one_topic_out
 from spacy_argmine._training.pair_batcher import make_pair_batcher
 from spacy_argmine._training.splits import split
 

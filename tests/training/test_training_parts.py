@@ -5,15 +5,15 @@ import pytest
 import spacy
 import torch
 
-from spacy_argmine._architectures.bridge import get_shim
-from spacy_argmine._graph.parts import compose
-from spacy_argmine._training import excerpts, layouts
+from spacy_argmine._bridge import get_shim
+from spacy_argmine._graph.editing import apply_edits, compose
+from spacy_argmine._training import excerpts, perturbations
 from spacy_argmine._training.batcher import make_layout_batcher
 from spacy_argmine._training.export import average, compact
 from spacy_argmine._training.optimizer import make_adamw
 
-from ..components.pipelines import build
 from ..helpers import CORPUS, TRAMS, assert_essay_scheme, examples, graph, shape, train
+from ..models.pipelines import build
 
 TEMPLATES = {"supports": ["Since {source}, {target}."]}
 
@@ -25,17 +25,17 @@ def content(graph):
 @pytest.mark.parametrize(
     ("edit", "start"),
     [
-        (layouts.without_title, "I think"),
-        (layouts.as_one_block, "Night trams I think"),
-        (layouts.with_crlf_and_bom, "\ufeffNight trams\r\n\r\nI"),
+        (perturbations.without_title, "I think"),
+        (perturbations.as_one_block, "Night trams I think"),
+        (perturbations.with_crlf_and_bom, "\ufeffNight trams\r\n\r\nI"),
         (
-            lambda graph: layouts.wrapped(graph, 15),
+            lambda graph: perturbations.wrapped(graph, 15),
             "Night trams\n\nI think trams\nshould run all\n",
         ),
     ],
 )
 def test_layouts_move_the_units_along(edit, start):
-    changed = layouts.apply(TRAMS, edit(TRAMS))
+    changed = apply_edits(TRAMS, edit(TRAMS))
     assert changed.text.startswith(start)
     assert content(changed) == content(TRAMS)
 

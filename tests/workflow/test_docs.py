@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from spacy_argmine._cli.main import load_command
+from spacy_argmine._cli.commands import load_command
 
 from ..helpers import ROOT
 

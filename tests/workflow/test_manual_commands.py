@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._corpus import read_corpus, write_corpus
 
 from ..helpers import CORPUS, DATA, ESSAY, ROOT
 from ..pair_helpers import PAIRS

@@ -10,8 +10,8 @@ from spacy.cli.train import train
 from spacy.util import load_config
 
 import spacy_argmine
-from spacy_argmine._architectures.bridge import get_shim
-from spacy_argmine._formats.corpus import read_corpus, write_corpus
+from spacy_argmine._bridge import get_shim
+from spacy_argmine._corpus import read_corpus, write_corpus
 from spacy_argmine._training.checkpoints import load_run
 
 from ..helpers import CORPUS, ROOT, TRAMS, assert_essay_scheme

@@ -5,10 +5,10 @@ import spacy
 
 import spacy_argmine
 from spacy_argmine import ArgumentGraph, Relation, Unit
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 
-from ..components import framings
 from ..helpers import CORPUS, DATA, TRAMS, shape
+from ..models import framings
 from ..pair_helpers import ZOOS, assert_learnt
 
 _FEES = [

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from spacy_argmine._formats.corpus import read_corpus
+from spacy_argmine._corpus import read_corpus
 
 from ..helpers import ROOT
 

@@ -1,0 +1,77 @@
+"""The public names."""
+
+from . import _registry  # noqa: F401
+from ._corpus import read_corpus, write_corpus
+from ._doc.feedback import feedback
+from ._errors import ArgmineError
+from ._formats.graphml import to_networkx
+from ._graph.feedback import Feedback, Remark
+from ._graph.findings import Finding
+from ._graph.graph import ArgumentGraph
+from ._graph.units import Passage, Point, Relation, Unit
+from ._io.texts import Text
+from ._loading import load
+from ._models.calibrator import ArgumentCalibrator
+from ._models.detector.pipe import ArgumentDetector
+from ._models.distiller.pipe import ArgumentDistiller
+from ._models.linker.pipe import ArgumentLinker
+from ._models.lstm_er.pipe import ArgumentExtractor
+from ._models.miner import ArgumentMiner
+from ._models.pairs.pipe import ArgumentPairClassifier
+from ._models.parser.pipe import ArgumentParser
+from ._models.parser.transition_pipe import ArgumentTransitionParser
+from ._models.tagger.pipe import ArgumentTagger
+from ._tasks.checking import agree, check
+from ._tasks.classifying import classify
+from ._tasks.corpora import convert, split, vote
+from ._tasks.mining import mine
+from ._tasks.ranking import rank
+from ._tasks.reading import read_texts
+from ._tasks.scoring import evaluate, score
+from ._tasks.sweeping import sweep
+from ._tasks.training import Training, calibrate, train
+from ._views.report import render
+
+__all__ = [
+    "ArgmineError",
+    "ArgumentCalibrator",
+    "ArgumentDetector",
+    "ArgumentDistiller",
+    "ArgumentExtractor",
+    "ArgumentGraph",
+    "ArgumentLinker",
+    "ArgumentMiner",
+    "ArgumentPairClassifier",
+    "ArgumentParser",
+    "ArgumentTagger",
+    "ArgumentTransitionParser",
+    "Feedback",
+    "Finding",
+    "Passage",
+    "Point",
+    "Relation",
+    "Remark",
+    "Text",
+    "Training",
+    "Unit",
+    "agree",
+    "calibrate",
+    "check",
+    "classify",
+    "convert",
+    "evaluate",
+    "feedback",
+    "load",
+    "mine",
+    "rank",
+    "read_corpus",
+    "read_texts",
+    "render",
+    "score",
+    "split",
+    "sweep",
+    "to_networkx",
+    "train",
+    "vote",
+    "write_corpus",
+]

@@ -1,0 +1,54 @@
+"""A command by its name, and the one place where errors become messages."""
+
+import io
+import logging
+import re
+import sys
+from functools import wraps
+from importlib import import_module
+from typing import Any
+
+import typer
+
+from .._errors import ArgmineError
+from .._progress import IS_SHOWN, STATUS
+from .common import notify
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        notify(message if record.levelno == STATUS else f"note: {message}")
+
+
+def load_command(name: str) -> Any:
+    """The function of that name, in the module of that name."""
+    function = getattr(import_module(f".{name}", __package__), name)
+
+    @wraps(function)
+    def run(**options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        logger = logging.getLogger("spacy_argmine")
+        logger.handlers = [_Notices()]
+        logger.setLevel(STATUS)
+        IS_SHOWN.set(True)
+        try:
+            function(**options)
+        except BrokenPipeError:  # Typer ends quietly on it
+            raise
+        except (ArgmineError, OSError) as error:
+            notify(f"error: {_with_flags(str(error), command)}")
+            raise typer.Exit(1) from None
+
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command()(run)
+    command = typer.main.get_command(app)
+    return command
+
+
+def _with_flags(message: str, command: Any) -> str:
+    """The library names a parameter in backquotes, where a user of the command needs its flag."""
+    flags = {"format": "--from", "topic": "--topic"}
+    flags |= {p.name: p.opts[0] for p in command.params if p.opts[0].startswith("--")}
+    return re.sub(r"`(\w+)`", lambda match: flags.get(match[1], match[0]), message)

@@ -1,1 +1,0 @@
-"""spaCy pipes."""

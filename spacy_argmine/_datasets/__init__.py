@@ -1,0 +1,1 @@
+"""Published corpora, read as their makers hand them out."""

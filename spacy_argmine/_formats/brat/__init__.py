@@ -1,0 +1,1 @@
+"""BRAT standoff."""

@@ -1,0 +1,1 @@
+"""Bytes, files and archives, and the texts in them."""

@@ -1,0 +1,1 @@
+"""Judging a text as a whole."""

@@ -1,0 +1,1 @@
+"""LSTM-ER (Miwa and Bansal 2016)."""

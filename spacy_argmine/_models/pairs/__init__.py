@@ -1,0 +1,1 @@
+"""Scoring a text against a topic."""

@@ -1,0 +1,1 @@
+"""Laha and Raykar's (2016) architectures."""

@@ -1,0 +1,1 @@
+"""Argument graphs as dependency trees."""

@@ -1,0 +1,1 @@
+"""What the commands, the server and the Python API do."""

@@ -1,1 +1,0 @@
-"""Work on many pairs: classifying, ranking and sweeps."""
