@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from .._io.files import file_entry
 from .._io.json_lines import parse_line, read_lines
 from .._io.streams import RECORD_SUFFIXES, read_records
 from .._io.tables import read_table, rename
-from .._io.texts import check_limits, list_files
+from .._io.texts import ReadOptions, check_limits, list_files
 from .documents import Outcomes
 
 logger = logging.getLogger("spacy_argmine")
@@ -64,14 +64,21 @@ def parse_pair(record: Any) -> Pair:
     return pair
 
 
-def stream_pairs(path: str) -> Iterator[tuple[str, dict[str, Any]] | ArgmineError]:
+_DEFAULTS = ReadOptions()
+
+
+def stream_pairs(
+    path: str, options: ReadOptions = _DEFAULTS, *, exclude: Collection[Path] = ()
+) -> Iterator[tuple[str, dict[str, Any]] | ArgmineError]:
     """The records of a file, a folder or "-" that hold a pair, each behind its place."""
 
     def check(_: int, where: str, record: Any) -> tuple[str, dict[str, Any]]:
         parse_pair(record)
         return where, record
 
-    files = [None] if path == "-" else [f for _, f in list_files(Path(path), RECORD_SUFFIXES)]
+    files = (
+        [None] if path == "-" else [f for _, f in list_files(Path(path), RECORD_SUFFIXES, exclude)]
+    )
     for file in files:
         yield from read_records(file, check)
 

@@ -1,9 +1,11 @@
 """The texts to analyse, from files, folders, JSONL, Parquet and standard input."""
 
+import io
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +23,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_RUN = 3000
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
 _RUN = re.compile(r"\S+")
-_FOLDER_SUFFIXES = (".txt", ".text", ".md", *RECORD_SUFFIXES, "")
+TEXT_SUFFIXES = (".txt", ".text", ".md", *RECORD_SUFFIXES)
 
 
 class Text(NamedTuple):
@@ -35,13 +37,33 @@ class Text(NamedTuple):
     metadata: Mapping[str, Any] = {}
 
 
-def texts_at(path: str) -> Iterator[Text | ArgmineError]:
+@dataclass(frozen=True)
+class ReadOptions:
+    text_column: str | None = None
+    id_column: str | None = None
+    lines: bool = False
+    encoding: str | None = None
+
+
+_DEFAULTS = ReadOptions()
+
+
+def texts_in(
+    name: str, data: bytes, options: ReadOptions = _DEFAULTS
+) -> Iterator[Text | ArgmineError]:
+    """The texts of a file that is held in memory."""
+    yield attempt(_read_plain, Path(name).stem, name, io.BytesIO(data).read)
+
+
+def texts_at(
+    path: str, options: ReadOptions = _DEFAULTS, *, exclude: Collection[Path] = ()
+) -> Iterator[Text | ArgmineError]:
     """The texts that a path names. One that cannot be used yields its error, and the rest go on."""
     if path == "-":
         yield attempt(_read_plain, "stdin", "standard input", sys.stdin.buffer.read)
         return
     try:
-        files = list_files(Path(path), _FOLDER_SUFFIXES)
+        files = list_files(Path(path), (*TEXT_SUFFIXES, ""), exclude)
     except ArgmineError as error:
         yield error
         return
@@ -62,11 +84,13 @@ def check_limits(text: str) -> None:
 _TOO_LONG = f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
 
 
-def list_files(path: Path, suffixes: Sequence[str]) -> list[tuple[str, Path]]:
+def list_files(
+    path: Path, suffixes: Sequence[str], exclude: Collection[Path] = ()
+) -> list[tuple[str, Path]]:
     """Each with its name for ids. Of a folder, only those with one of `suffixes`."""
     if not path.is_dir():
         return [(path.stem, path)]
-    files = walk(path)
+    files = [file for file in walk(path) if file.resolve() not in exclude]
     texts = [file for file in files if file.suffix.lower() in suffixes and file.is_file()]
     if not texts:
         raise ArgmineError(f"{path}: holds no text files ({', '.join(filter(None, suffixes))})")
