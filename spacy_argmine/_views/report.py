@@ -19,7 +19,7 @@ from .._io.output import atomic_output
 from .._metrics.differences import Differences, differences
 from .findings import details
 from .markup import escape, stylesheet, unit_classes
-from .outline import kinds
+from .rows import kinds
 from .svg import NO_DIFFERENCES, Map
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

@@ -10,7 +10,7 @@ from .._graph.units import Relation
 from .._graph.vocabulary import polarity
 from .._metrics.differences import Differences
 from .markup import escape, stylesheet, unit_classes
-from .outline import Row, kinds, outline
+from .rows import Row, kinds, tree_rows
 
 WIDTH = 400
 _INDENT, _MAX_DEPTH, _MARGIN, _GAP, _PADDING, _LINE = 30, 5, 2, 10, 8, 17
@@ -44,7 +44,7 @@ class Map:
         self._classes = unit_classes(graph)
         self._boxes: dict[int, _Box] = {}
         self._nodes: list[_Shape] = []
-        rows = list(outline(graph))
+        rows = list(tree_rows(graph))
         is_branch = [not row.is_repeat and row.depth <= _MAX_DEPTH for row in rows]
         self._right = WIDTH - _MARGIN - (0 if all(is_branch) else 18 + _LANES * _LANE)
         self.height = _GAP // 2

@@ -1,4 +1,4 @@
-"""An argument graph as an indented tree."""
+"""An argument graph in the terminal: as a tree, as an outline, and as feedback."""
 
 import re
 import textwrap
@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from .._graph.feedback import Feedback
 from .._graph.graph import ArgumentGraph
+from .._graph.sides import sides_of
 from .._graph.vocabulary import polarity
-from .outline import Row, kinds, outline
+from .about import NO_ARGUMENT, byline, has_no_argument, page_at, title_of, verdict
+from .rows import Row, kinds, tree_rows
 
 #: Control characters, and marks that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,7 +34,7 @@ class Screen(NamedTuple):
         """Texts with their styles, a space between each, behind a prefix for each line."""
         texts = [printable(text) for text, _ in parts]
         content, offset = " ".join(texts), 0
-        room = None if self.width is None else max(self.width - len(first), 20)
+        room = None if self.width is None else max(self.width - max(len(first), len(rest)), 20)
         for number, line in enumerate(textwrap.wrap(content, room) if room else [content]):
             offset, start, pieces = content.index(line, offset), 0, []
             for text, (_, style) in zip(texts, parts, strict=True):
@@ -61,18 +63,66 @@ def heading(title: str | None, screen: Screen) -> list[str]:
 
 
 def render_tree(graph: ArgumentGraph, screen: Screen = PLAIN) -> str:
-    lines, rows, numbers = heading(graph.id, screen), list(outline(graph)), kinds(graph)
+    lines, rows, numbers = _opening(graph, screen), list(tree_rows(graph)), kinds(graph)
     stems: list[str] = []
     for row, following in zip_longest(rows, rows[1:]):
         del stems[max(row.depth - 1, 0) :]
-        first = "".join(stems[-_MAX_DEPTH:]) + ("└─ " if row.is_last else "├─ ") * bool(row.depth)
-        stems += ["   " if row.is_last else "│  "] * bool(row.depth)
+        first = "".join(stems[-_MAX_DEPTH:])
+        if row.depth:
+            first += "└─ " if row.is_last else "├─ "
+            stems.append("   " if row.is_last else "│  ")
         goes_on = following is not None and following.depth > row.depth
         rest = "".join(stems[-_MAX_DEPTH - 1 :]) + ("│  " if goes_on else "   ")
-        lines += screen.lines(_parts(row, _KIND_STYLES[numbers[row.unit.label]]), first, rest)
-    if not graph.units:
+        notes = _notes(f"{row.unit.score:.2f}", page_at(graph, row.unit.start))
+        parts = _parts(row, _KIND_STYLES[numbers[row.unit.label]])
+        lines += screen.lines([*parts, *notes], first, rest)
+    if not graph.units and not has_no_argument(graph):
         lines.append("(no arguments found)")
     return "\n".join(lines) + "\n"
+
+
+def render_outline(graph: ArgumentGraph, screen: Screen = PLAIN) -> str:
+    """The main point, then the other points by weight, for a reader who knows no labels."""
+    lines, points, sides = _opening(graph, screen), graph.outline(), sides_of(graph)
+    for number, unit in enumerate(point.unit for point in points):
+        side = [("(against)", RED)] if sides[unit.id] < 0 else []
+        parts = [*side, (unit.text, ""), *_notes(page_at(graph, unit.start))]
+        if number == 0:
+            lines += screen.lines([("Main point:", BOLD), *parts], "", "  ")
+            continue
+        if number == 1:
+            lines += screen.lines([("Other points, the most fully argued first:", BOLD)], "", "")
+        first = f"{number:>{len(str(len(points) - 1)) + 2}}. "
+        lines += screen.lines(parts, first, " " * len(first))
+    if not points and not has_no_argument(graph):
+        # Units without an outline all lie on cycles.
+        lines.append("No main point found." if graph.units else NO_ARGUMENT)
+    return "\n".join(lines) + "\n"
+
+
+def render_feedback(graph: ArgumentGraph, feedback: Feedback, screen: Screen = PLAIN) -> str:
+    lines = _opening(graph, screen)
+    if has_no_argument(graph):
+        return "\n".join(lines) + "\n"
+    lines += screen.lines([(feedback.summary, DIM)], "", "")
+    for remark in feedback.findings:
+        lines += screen.lines([(remark.message, BOLD), *_notes(remark.code)], "* ", "  ")
+        if not remark.is_about_all:
+            quote = f'"{graph.text[remark.start : remark.end]}"'
+            lines += screen.lines([(quote, ""), *_notes(page_at(graph, remark.start))], "  ", "  ")
+    if not feedback.findings:
+        lines.append("(no findings)")
+    return "\n".join(lines) + "\n"
+
+
+def _opening(graph: ArgumentGraph, screen: Screen) -> list[str]:
+    """The text's id, where it comes from, and whether it argues."""
+    lines = heading(graph.id, screen)
+    judged = verdict(graph), "" if has_no_argument(graph) else DIM
+    for text, style in ((title_of(graph), BOLD), (byline(graph), DIM), judged):
+        if text:
+            lines += screen.lines([(text, style)], "", "")
+    return lines
 
 
 def _parts(row: Row, style: str) -> list[tuple[str, str]]:
@@ -84,16 +134,10 @@ def _parts(row: Row, style: str) -> list[tuple[str, str]]:
             (unit.label, style),
             (f"({tie.lower() if tie == unit.stance else tie}):", side_style(tie)),
         ]
-    return [*(part for part in head if part[0]), (unit.text, ""), (f"[{unit.score:.2f}]", DIM)]
+    return [*(part for part in head if part[0]), (unit.text, "")]
 
 
-def render_feedback(graph: ArgumentGraph, feedback: Feedback, screen: Screen = PLAIN) -> str:
-    lines = heading(graph.id, screen)
-    lines += screen.lines([(feedback.summary, DIM)], "", "")
-    for remark in feedback.findings:
-        lines += screen.lines([(remark.message, BOLD), (f"[{remark.code}]", DIM)], "* ", "  ")
-        if not remark.is_about_all:
-            lines += screen.lines([(f'"{graph.text[remark.start : remark.end]}"', "")], "  ", "  ")
-    if not feedback.findings:
-        lines.append("(no findings)")
-    return "\n".join(lines) + "\n"
+def _notes(*notes: str) -> list[tuple[str, str]]:
+    """Those that are not empty, in one pair of brackets."""
+    joined = ", ".join(filter(None, notes))
+    return [(f"[{joined}]", DIM)] if joined else []

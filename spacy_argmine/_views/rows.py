@@ -22,7 +22,7 @@ class Row(NamedTuple):
     is_repeat: bool
 
 
-def outline(graph: ArgumentGraph) -> Iterator[Row]:
+def tree_rows(graph: ArgumentGraph) -> Iterator[Row]:
     """Theses first, then each claim with the premises below it."""
     below: dict[int, list[Relation]] = defaultdict(list)
     for link in (*graph.relations, *graph.ties):

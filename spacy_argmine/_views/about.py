@@ -1,0 +1,53 @@
+"""What the views say about a text as a whole: where it comes from, and whether it argues."""
+
+from bisect import bisect_right
+
+from .._graph.graph import ArgumentGraph
+
+NO_ARGUMENT = "No argument found."
+
+
+def has_no_argument(graph: ArgumentGraph) -> bool:
+    """Whether a detector has judged the text, and left no unit on it."""
+    return graph.argues is not None and not graph.units
+
+
+def chance(probability: float) -> str:
+    """A percentage that is never rounded to a certainty."""
+    if 0 < probability < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < probability < 1 else f"{probability:.0%}"
+
+
+def verdict(graph: ArgumentGraph) -> str:
+    """Empty if no detector has judged the text."""
+    if graph.argues is None:
+        return ""
+    likelihood = f"Chance that this text argues: {chance(graph.argues)}."
+    return f"{NO_ARGUMENT} {likelihood}" if has_no_argument(graph) else likelihood
+
+
+def title_of(graph: ArgumentGraph) -> str:
+    return _field(graph, "title")
+
+
+def byline(graph: ArgumentGraph) -> str:
+    """The author, date and URL, as far as they are known."""
+    return " · ".join(filter(None, (_field(graph, name) for name in ("author", "date", "url"))))
+
+
+def page_at(graph: ArgumentGraph, offset: int) -> str:
+    """Such as "p. 3", or empty if the text has no pages."""
+    starts = graph.metadata.get("pages")
+    # A table's own column of that name may hold anything.
+    if not isinstance(starts, list | tuple) or not starts:
+        return ""
+    if not all(isinstance(start, int) for start in starts):
+        return ""
+    return f"p. {max(bisect_right(starts, offset), 1)}"
+
+
+def _field(graph: ArgumentGraph, name: str) -> str:
+    value = graph.metadata.get(name)
+    values = value if isinstance(value, list | tuple) else [value]
+    return ", ".join(str(item) for item in values if isinstance(item, str | int | float)).strip()
