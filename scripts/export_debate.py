@@ -6,8 +6,7 @@ from typing import Any
 import srsly
 import typer
 
-import spacy_argmine
-from spacy_argmine._training.export import average, compact, megabytes, staged
+from spacy_argmine import tools
 
 
 def performance(metrics: Path) -> dict[str, float]:
@@ -32,11 +31,9 @@ def main(
     details: Any = srsly.read_json(meta)
     if metrics is not None:
         details["performance"] = performance(metrics)
-    nlp = average(list(map(spacy_argmine.load, claims)))
-    nlp.add_pipe("argument_stance", source=spacy_argmine.load(stance))
-    with staged(output) as folder:
-        compact(nlp, details).to_disk(folder)
-    print(f"{output}: {megabytes(output):.1f} MB")
+    nlp = tools.load_run(*claims)
+    nlp.add_pipe("argument_stance", source=tools.load_run(stance))
+    tools.export(nlp, output, meta=details)
 
 
 if __name__ == "__main__":

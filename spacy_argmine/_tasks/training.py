@@ -24,7 +24,7 @@ from .._text.similarity import text_key
 from .._training import splits
 from .._training.export import staged
 from .._training.recipe import Recipe
-from . import experiments
+from . import experiments, exporting
 from .corpora import Corpus, graphs_of
 
 logger = logging.getLogger("spacy_argmine")
@@ -138,7 +138,7 @@ def calibrate(
     """
     golds, nlp = graphs_of(corpus), load_checked(model, gpu_id)
     with staged(Path(output)) if output else nullcontext() as folder:
-        experiments.calibrate(nlp, golds)
+        exporting.calibrate(nlp, golds)
         if folder:
             nlp.to_disk(folder)
     return nlp

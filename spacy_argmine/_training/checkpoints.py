@@ -1,6 +1,7 @@
 """Keeping a run's later checkpoints, so that their weights can be averaged."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from spacy.language import Language
 from spacy.training.loop import DIR_MODEL_BEST
 from spacy.util import registry
 
+from .._corpus import StrPath
 from .._io.output import replacing
 from .._loading import load
 from .export import average
@@ -42,8 +44,26 @@ def _keep(saved: Path, step: int, start: int) -> None:
             shutil.copytree(saved, folder, dirs_exist_ok=True)
 
 
-def load_run(run: Path, **overrides: Any) -> Language:
-    """The mean of the checkpoints that a run kept, or else its best. A pipeline is itself."""
-    if kept := sorted(run.glob(f"{_KEPT}/[0-9]*"), key=lambda folder: -int(folder.name)):
-        return average([load(folder, **overrides) for folder in kept])
-    return load(run / DIR_MODEL_BEST if (run / DIR_MODEL_BEST).is_dir() else run, **overrides)
+def load_run(run: StrPath, *others: StrPath, **overrides: Any) -> Language:
+    """Load the mean of the checkpoints that a run kept, or else its best.
+
+    Args:
+        run: The folder that training wrote to, or any pipeline that `load` takes.
+        others: More runs to average with it, if all were fine-tuned from the same weights.
+        overrides: Those of `spacy.load`.
+
+    Example:
+        from spacy_argmine import tools
+
+        nlp = tools.load_run("essays")
+    """
+    return average([_load_one(each, overrides) for each in (run, *others)])
+
+
+def _load_one(run: StrPath, overrides: Mapping[str, Any]) -> Language:
+    folder = Path(run)
+    if kept := sorted(folder.glob(f"{_KEPT}/[0-9]*"), key=lambda each: -int(each.name)):
+        return average([load(each, **overrides) for each in kept])
+    if (folder / DIR_MODEL_BEST).is_dir():
+        return load(folder / DIR_MODEL_BEST, **overrides)
+    return load(run if isinstance(run, str) else folder, **overrides)

@@ -7,11 +7,14 @@ from typing import Any
 
 import torch
 from spacy.language import Language
-from spacy.util import load_model_from_config
+from spacy.util import load_config, load_model_from_config
 
 from .._bridge import LazyShim, store_as_int8
 from .._errors import ArgmineError
 from .._io.output import replacing
+
+#: What spaCy writes for every pipeline, beside a folder for each pipe.
+_PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
 
 
 def average(runs: Sequence[Language]) -> Language:
@@ -19,6 +22,8 @@ def average(runs: Sequence[Language]) -> Language:
 
     That works only for runs that were fine-tuned from the same weights, the new layers' too.
     """
+    if len(runs) == 1:
+        return runs[0]
     for modules in zip(*map(_modules, runs), strict=True):
         for name, weights in modules[0].named_parameters():  # their order can differ once stored
             each = [module.get_parameter(name).data for module in modules]
@@ -48,17 +53,42 @@ def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
             store_as_int8(pipe.model)
     nlp = load_model_from_config(config)
     nlp.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab", "meta", "config"])
+    nlp.vocab.from_bytes(trained.vocab.to_bytes(exclude=["strings"]), exclude=["strings"])
     nlp.meta.update(meta)
     return nlp
 
 
 @contextmanager
 def staged(output: Path) -> Iterator[Path]:
-    """A folder that takes the place of the pipeline `output` if the block ends well."""
-    if output.exists() and not (output / "config.cfg").is_file():
-        raise ArgmineError(f"{output} exists and is no pipeline, so it is not replaced")
+    """A folder that takes the place of `output` if the block ends well.
+
+    What is replaced must be a pipeline and hold nothing else.
+    """
+    if output.is_file() or any(output.glob("*")):
+        own = _PIPELINE_FILES | _pipe_names(output)
+        _refuse(output, [path for path in output.iterdir() if path.name not in own])
     with replacing(output) as folder:
         yield folder
+        # Only the pipeline that is written shows which files belong in a pipe's folder.
+        nested = (path for new in folder.iterdir() for path in (output / new.name).glob("**/*"))
+        _refuse(output, [p for p in nested if not (folder / p.relative_to(output)).exists()])
+
+
+def _pipe_names(folder: Path) -> set[str]:
+    try:
+        if (folder / "meta.json").is_file():
+            return set(load_config(folder / "config.cfg")["nlp"]["pipeline"])
+    except (OSError, ValueError, KeyError):
+        pass
+    raise ArgmineError(f"{folder}: exists and is no pipeline, so it is not replaced")
+
+
+def _refuse(output: Path, others: Sequence[Path]) -> None:
+    if others:
+        example = min(others).relative_to(output)
+        raise ArgmineError(
+            f"{output}: holds more than a pipeline, such as {example}, so it is not replaced"
+        )
 
 
 def megabytes(folder: Path) -> float:

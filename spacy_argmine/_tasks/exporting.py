@@ -1,0 +1,149 @@
+"""Turning a training run into a pipeline fit to hand out."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.util import load_model_from_config, minibatch
+
+from .._corpus import StrPath, write_corpus
+from .._decoding.linking import GRAPH
+from .._doc.docs import word_extents
+from .._errors import ArgmineError
+from .._graph.graph import ArgumentGraph
+from .._graph.pairs import pairs_of
+from .._inference import predict_and_compare
+from .._io.guard import check_output
+from .._io.output import write_json
+from .._loading import load, use_gpu
+from .._metrics import calibration, pairs, statistics
+from .._metrics.graphs import score_graphs
+from .._metrics.tokens import Comparison
+from .._models.calibrator import ArgumentCalibrator
+from .._models.detector.pipe import ArgumentDetector
+from .._models.linker.pipe import ArgumentLinker
+from .._training.checkpoints import load_run
+from .._training.export import compact, staged
+from .classifying import classifiers, predict
+from .corpora import Corpus, graphs_of, path_of
+
+logger = logging.getLogger("spacy_argmine")
+
+#: The template's own comes first, and so wins a tie.
+_THRESHOLDS = (0.3, 0.2, 0.4, 0.15, 0.5, 0.1)
+_Scored = tuple[dict[str, Any], list[ArgumentGraph]]
+
+
+def export(
+    run: StrPath | Language,
+    output: StrPath,
+    *,
+    meta: Mapping[str, Any],
+    dev: Corpus | None = None,
+    test: Corpus | None = None,
+    predictions: StrPath | None = None,
+    gpu_id: int = -1,
+) -> dict[str, Any]:
+    """Store a run as int8, calibrated and scored, without its paths or its corpus's words.
+
+    Gives the stored weights' scores on `test`, or nothing without it.
+
+    Args:
+        run: What `load_run` takes, or a loaded pipeline, which is changed.
+        output: The pipeline's folder. One that exists must hold a pipeline and nothing else.
+        meta: What to add to meta.json, such as "name", "description" and "license".
+        dev: Gold graphs or their path, to calibrate on and to choose a graph decoder's threshold.
+        test: Gold graphs or pairs, or their path. The main scores go into meta.json.
+        predictions: Also write the predictions for `test` to this JSONL file.
+        gpu_id: The GPU to use, or -1 for the CPU.
+
+    Example:
+        from spacy_argmine import tools
+
+        scores = tools.export("essays", "mine", meta={"name": "mine"}, test="examples/comments")
+    """
+    use_gpu(gpu_id)
+    if predictions and test is None:
+        raise ArgmineError("`predictions` needs `test`")
+    inputs = [path for given in (dev, test) if given is not None and (path := path_of(given))]
+    for path in filter(None, (output, predictions)):
+        check_output(Path(path), inputs)
+    dev_golds, golds = (None if given is None else graphs_of(given) for given in (dev, test))
+    with staged(Path(output)) as folder:
+        trained = run if isinstance(run, Language) else load_run(run)
+        if dev_golds:
+            choose_threshold(trained, dev_golds)
+        nlp = compact(trained, meta)
+        if dev_golds:
+            calibrate(nlp, dev_golds)
+        # Saved before it reads any test text, whose words would enter its string store.
+        nlp.to_disk(folder)
+        if not golds:
+            return {}
+        score = _score_pairs if any(pairs_of(golds)) else _score_graphs
+        scores, predicted = score(load(folder), golds)
+        main = [key for key in (*statistics.SUMMARY, *pairs.SUMMARY) if scores.get(key) is not None]
+        performance = {key: round(scores[key], 4) for key in main}
+        write_json({**nlp.meta, "performance": performance}, folder / "meta.json")
+    if predictions:
+        write_corpus(predicted, predictions, "jsonl", nlp.lang or "")
+    return scores
+
+
+def _score_graphs(nlp: Language, golds: Sequence[ArgumentGraph]) -> _Scored:
+    comparisons = list(predict_and_compare(nlp, golds))
+    scores = score_graphs(comparisons) | calibration.calibration_errors(comparisons)
+    return scores, [each.predicted._replace(id=each.gold.id) for each in comparisons]
+
+
+def _score_pairs(nlp: Language, golds: Sequence[ArgumentGraph]) -> _Scored:
+    found = predict(classifiers(nlp), pairs_of(golds))
+    predicted = [
+        gold._replace(passages=[replace(p, scores=next(found)) for p in gold.passages if p.scores])
+        for gold in golds
+    ]
+    passages = (graph.passages for graph in predicted)
+    return pairs.score_passages(zip(golds, passages, strict=True)), predicted
+
+
+def choose_threshold(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
+    """Give a graph decoder the threshold with the best R-F1, unless its user has set one."""
+    for position, (name, linker) in enumerate(nlp.pipeline):
+        if not isinstance(linker, ArgumentLinker) or linker.decoder != GRAPH:
+            continue
+        if linker.threshold != _THRESHOLDS[0]:
+            continue
+        docs = list(nlp.pipe((gold.text for gold in golds), disable=nlp.pipe_names[position:]))
+        words = list(map(word_extents, docs, golds))
+        scores = {}
+        for threshold in _THRESHOLDS:
+            linker.threshold = threshold
+            found = (g for batch in minibatch(docs, nlp.batch_size) for g in linker.predict(batch))
+            scores[threshold] = score_graphs(list(map(Comparison, golds, found, words)))["r_f1_100"]
+        linker.threshold = nlp.get_pipe_config(name)["threshold"] = max(
+            scores, key=scores.__getitem__
+        )
+        logger.warning(f"{name}: the threshold that is best on dev is {linker.threshold}")
+
+
+def calibrate(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
+    """Fit the pipeline's calibrator, adding one if it has none."""
+    if any(gold.topic for gold in golds):
+        raise ArgmineError("only graphs can be calibrated, and not the scores of pairs")
+    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, ArgumentCalibrator)]
+    pipe: Any = pipes[0] if pipes else nlp.add_pipe("argument_calibrator")
+    # A copy reads the texts, whose words would otherwise be saved in the string store.
+    copy = load_model_from_config(nlp.config.copy()).from_bytes(nlp.to_bytes())
+    copy.disable_pipe(pipe.name)
+    for position, (name, detector) in enumerate(copy.pipeline):
+        if isinstance(detector, ArgumentDetector):
+            docs = copy.pipe((gold.text for gold in golds), disable=copy.pipe_names[position:])
+            detector.calibrate(docs, golds)
+            own: Any = nlp.get_pipe(name)
+            own.cfg.update(detector.cfg)
+    pipe.weights = calibration.fit(predict_and_compare(copy, golds))
+    if not pipe.weights:
+        logger.warning("too few right and wrong predictions on dev, so scores are not calibrated")

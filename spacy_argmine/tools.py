@@ -1,0 +1,104 @@
+"""What research needs beside the main API: exporting runs, and preparing and probing corpora."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from . import _registry  # noqa: F401
+from ._datasets import open_arguments as _open_arguments
+from ._graph import pairs as _pairs
+from ._graph import paragraphs as _paragraphs
+from ._graph.graph import ArgumentGraph
+from ._tasks import shortlist as _shortlist
+from ._tasks.exporting import export
+from ._text import sentences as _sentences
+from ._training.checkpoints import load_run
+
+__all__ = [
+    "bm25",
+    "export",
+    "find_sentences",
+    "keep_labels",
+    "load_run",
+    "marked_graph",
+    "split_paragraphs",
+]
+
+
+def split_paragraphs(graphs: Iterable[ArgumentGraph]) -> list[ArgumentGraph]:
+    """Make a document of each paragraph, and of a title.
+
+    Paragraphs that a unit runs across stay together. Relations between paragraphs are left out,
+    with a notice.
+
+    Args:
+        graphs: Whole texts.
+
+    Example:
+        from spacy_argmine import tools
+
+        paragraphs = tools.split_paragraphs(spacy_argmine.read_corpus("examples/comments"))
+    """
+    return _paragraphs.split_paragraphs(graphs)
+
+
+def find_sentences(text: str) -> list[tuple[int, int]]:
+    """Give the start and end of each sentence, as `rank` finds them.
+
+    Args:
+        text: Any text. The offsets count its characters.
+
+    Example:
+        from spacy_argmine import tools
+
+        print(tools.find_sentences("Fees should go. They deter the poor."))
+    """
+    return list(_sentences.find_sentences(text))
+
+
+def bm25(topic: str, texts: Sequence[str]) -> list[float]:
+    """Give each text's BM25 score for a topic, with English stems and stop words.
+
+    Args:
+        topic: A motion or a few words.
+        texts: The collection, which also gives each word its weight.
+
+    Example:
+        from spacy_argmine import tools
+
+        print(tools.bm25("We should ban boxing", ["Boxing damages the brain.", "Tea is hot."]))
+    """
+    return list(map(float, _shortlist.bm25(topic, texts)))
+
+
+def keep_labels(graph: ArgumentGraph, labels: Iterable[str]) -> ArgumentGraph:
+    """Give a document of pairs with only some labels, and the passages that have any of them.
+
+    Args:
+        graph: A document with a topic and scored passages.
+        labels: The labels to keep. The others become unknown, and not negative.
+
+    Example:
+        from spacy_argmine import tools
+
+        passage = spacy_argmine.Passage(0, 11, {"claim": 1, "study": 0})
+        graph = spacy_argmine.ArgumentGraph("Cages harm.", topic="Zoos", passages=[passage])
+        print(tools.keep_labels(graph, ["claim"]).passages)
+    """
+    return _pairs.restrict(graph, labels)
+
+
+def marked_graph(text: str, marks: Mapping[int, tuple[int, int, str]], name: str) -> ArgumentGraph:
+    """Build a graph from marks in the codes of Open Arguments.
+
+    Args:
+        text: The text, without marks.
+        marks: Under each unit's number, its start, its end and its code: `M` for a thesis, `C+`
+            or `C-` for a claim, and `P+3` or `P-3` for a premise that supports or attacks unit 3.
+        name: The document's id.
+
+    Example:
+        from spacy_argmine import tools
+
+        marks = {1: (0, 14, "C+"), 2: (19, 38, "P+1")}
+        graph = tools.marked_graph("Fees should go, as they deter the poor.", marks, "fees")
+    """
+    return _open_arguments.marked_graph(text, marks, name)
