@@ -21,10 +21,12 @@ def details(finding: Finding) -> str:
 def render_findings(findings: Sequence[Finding], screen: Screen = PLAIN) -> str:
     lines: list[str] = []
     for kind, group in groupby(findings, key=lambda finding: finding.kind):
-        lines += [""] * bool(lines) + heading(kind, screen)
+        if lines:
+            lines.append("")
+        lines += heading(kind, screen)
         for number, finding in enumerate(group, 1):
             lines += screen.lines([(finding.text, "")], f"{number:>2}. ", "    ")
             side = screen.paint(f"{finding.stance}, ", side_style(finding.stance))
             about = screen.paint(printable(details(finding)), DIM)
-            lines.append(f"    {side * bool(finding.stance)}{about}")
+            lines.append(f"    {side}{about}" if finding.stance else f"    {about}")
     return "".join(f"{line}\n" for line in lines)

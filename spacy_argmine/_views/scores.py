@@ -26,10 +26,17 @@ _TITLES = {
 def render_scores(scores: Mapping[str, Any]) -> str:
     if "pairs" in scores:
         return _pairs(scores)
-    if scores["rule"] == "genres":
-        return _genres(scores)
+    tables = _genres(scores) if scores["rule"] == "genres" else _graphs(scores)
+    if (error := scores.get("argues_ece")) is None:
+        return tables
+    return f"{tables}\nWhether a text argues: expected calibration error {share(error)}\n"
+
+
+def _graphs(scores: Mapping[str, Any]) -> str:
     heading = f"{scores['documents']} document(s), {_RULES[scores['rule']]}"
-    heading += ", gold spans" * ("gold_spans" in scores) + "; exact match but for 50%\n"
+    if "gold_spans" in scores:
+        heading += ", gold spans"
+    heading += "; exact match but for 50%\n"
     if "runs" in scores:
         return heading + _runs(scores)
     tables = [heading + _labels(scores)]

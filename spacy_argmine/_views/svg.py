@@ -2,14 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Relation
 from .._graph.vocabulary import polarity
 from .._metrics.differences import Differences
-from .markup import escape, stylesheet, unit_classes
+from .about import page_at, verdict
+from .markup import fill, unit_classes
 from .rows import Row, kinds, tree_rows
 
 WIDTH = 400
@@ -21,29 +22,56 @@ _PIECE = 420
 NO_DIFFERENCES = Differences({}, set())
 
 
-@dataclass(frozen=True)
-class _Shape:
-    top: int
-    bottom: int
-    markup: str
+class _Line(NamedTuple):
+    text: str
+    x: int
+    y: int
+    #: Its class in map.css.
+    style: str
 
 
-@dataclass(frozen=True)
-class _Box:
+class _Node(NamedTuple):
     left: int
     right: int
     top: int
     bottom: int
+    lines: list[_Line]
+    classes: str
+    differs: bool
+
+
+class _Link(NamedTuple):
+    """`line`, `tip` and `sign` are paths. The sign stands in a circle at `x` and `y`."""
+
+    relation: Relation
+    attacks: bool
+    top: int
+    bottom: int
+    x: int
+    y: int
+    line: str
+    tip: str
+    sign: str
+
+
+class Piece(NamedTuple):
+    """A horizontal strip of a map, with all that reaches into it."""
+
+    top: int
+    width: int
+    height: int
+    links: list[_Link]
+    nodes: list[_Node]
 
 
 class Map:
     """A node has its `unit_classes`, and a link the class `uN` of both its units."""
 
     def __init__(self, graph: ArgumentGraph, differences: Differences = NO_DIFFERENCES) -> None:
-        self._differences, self._kinds = differences, kinds(graph)
+        self._graph, self._differences, self._kinds = graph, differences, kinds(graph)
         self._classes = unit_classes(graph)
-        self._boxes: dict[int, _Box] = {}
-        self._nodes: list[_Shape] = []
+        #: By unit id, from the top down.
+        self._nodes: dict[int, _Node] = {}
         rows = list(tree_rows(graph))
         is_branch = [not row.is_repeat and row.depth <= _MAX_DEPTH for row in rows]
         self._right = WIDTH - _MARGIN - (0 if all(is_branch) else 18 + _LANES * _LANE)
@@ -59,49 +87,47 @@ class Map:
         # The farthest first, so that nearer branches are drawn over their common stem.
         self._links.sort(key=lambda link: -link.bottom)
 
-    def markup(self, top: int = 0, bottom: int | None = None) -> str:
-        bottom = self.height if bottom is None else bottom
-        shapes = (*self._links, *self._nodes)
-        return "".join(s.markup for s in shapes if s.top < bottom and top < s.bottom)
+    def piece(self, top: int, bottom: int) -> Piece:
+        links = [link for link in self._links if link.top < bottom and top < link.bottom]
+        nodes = [node for node in self._nodes.values() if node.top < bottom and top < node.bottom]
+        return Piece(top, WIDTH, bottom - top, links, nodes)
 
-    def pieces(self) -> Iterator[str]:
-        """As `svg` elements to stack, cut between nodes."""
+    def pieces(self) -> list[Piece]:
+        """To be stacked. They are cut between nodes."""
         cuts = [0]
-        for node in self._nodes[1:]:
+        for node in list(self._nodes.values())[1:]:
             if node.bottom - cuts[-1] > _PIECE:
                 cuts.append(node.top - _GAP // 2)
-        for top, bottom in pairwise([*cuts, self.height]):
-            yield f'<svg viewBox="0 {top} {WIDTH} {bottom - top}">{self.markup(top, bottom)}</svg>'
+        return [self.piece(top, bottom) for top, bottom in pairwise([*cuts, self.height])]
 
     def _add_node(self, row: Row) -> None:
         unit, left, top = row.unit, _MARGIN + _INDENT * min(row.depth, _MAX_DEPTH), self.height
-        note = self._differences.units.get(unit.id)
-        words = [f"{unit.id + 1} {unit.label}", row.link.label if row.link else unit.stance, note]
-        if row.link and (unit.id, row.link.target.id) in self._differences.links and not note:
-            words.append("link differs")
+        tie, note = row.link.label if row.link else unit.stance, self._difference(row)
+        words = [f"{unit.id + 1} {unit.label}", tie, page_at(self._graph, unit.start), note]
         room = self._right - left - 2 * _PADDING
-        caption = _wrap(" · ".join(filter(None, words)), room - 30)
-        lines = [(' class="caption"', line) for line in caption]
-        lines += [("", line) for line in _wrap(unit.text, room)]
-        box = self._boxes[unit.id] = _Box(left, self._right, top, top + _LINE * len(lines) + 10)
-        texts = (
-            f'<text{kind} x="{left + _PADDING}" y="{top + _LINE * i}">{escape(line)}</text>'
-            for i, (kind, line) in enumerate(lines, 1)
-        )
-        score = f'<text class="score" x="{box.right - _PADDING}" y="{top + _LINE}">'
-        classes = f"node k{self._kinds[unit.label]} {self._classes[unit.id]}"
-        classes += " differs" * any(words[2:])
-        markup = (
-            f'<g class="{classes}" tabindex="0"><rect x="{left}" y="{top}" rx="5" '
-            f'width="{box.right - left}" height="{box.bottom - top}"/>{" ".join(texts)}'
-            f"{f' {score}{unit.score:.2f}</text>' * (unit.score < 1)}</g>"
-        )
-        self._nodes.append(_Shape(top, box.bottom, markup))
-        self.height = box.bottom + _GAP
+        texts = [(text, "caption") for text in _wrap(" · ".join(filter(None, words)), room - 30)]
+        texts += [(text, "") for text in _wrap(unit.text, room)]
+        lines = [
+            _Line(text, left + _PADDING, top + _LINE * number, style)
+            for number, (text, style) in enumerate(texts, 1)
+        ]
+        if unit.score < 1:
+            lines.append(_Line(f"{unit.score:.2f}", self._right - _PADDING, top + _LINE, "score"))
+        bottom = top + _LINE * len(texts) + 10
+        classes = f"k{self._kinds[unit.label]} {self._classes[unit.id]}"
+        self._nodes[unit.id] = _Node(left, self._right, top, bottom, lines, classes, bool(note))
+        self.height = bottom + _GAP
 
-    def _link(self, link: Relation, lane: int | None) -> _Shape:
+    def _difference(self, row: Row) -> str:
+        if note := self._differences.units.get(row.unit.id):
+            return note
+        if row.link and (row.unit.id, row.link.target.id) in self._differences.links:
+            return "link differs"
+        return ""
+
+    def _link(self, link: Relation, lane: int | None) -> _Link:
         """A branch runs left and up to its target. Any other link runs round on the right."""
-        source, target = self._boxes[link.source.id], self._boxes[link.target.id]
+        source, target = self._nodes[link.source.id], self._nodes[link.target.id]
         y = source.top + 14
         if lane is None:
             x, end = source.left - 9, target.bottom
@@ -112,33 +138,26 @@ class Map:
             x, end = source.right + 9, target.bottom - 9
             line = f"M{source.right} {y}H{x + 9 + lane * _LANE}V{end}H{target.right}"
             tip = f"M{target.right + 6} {end - 4}l-6 4l6 4"
-        side = polarity(link.label)
-        sign = f"M{x - 3.5} {y}h7" * bool(side) + f"M{x} {y - 3.5}v7" * (side > 0)
-        markup = (
-            f'<g class="link{" attack" * (side < 0)} u{link.source.id} u{link.target.id}">'
-            f"<title>{escape(link.label)}{f' {link.score:.2f}' * (link.score < 1)}</title>"
-            f'<path class="line" d="{line}"/><path d="{tip}"/><circle cx="{x}" cy="{y}" r="6.5"/>'
-            f'<path class="sign" d="{sign}"/></g>'
-        )
-        return _Shape(min(y, end), max(y, end), markup)
+        side, minus = polarity(link.label), f"M{x - 3.5} {y}h7"
+        sign = {1: f"{minus}M{x} {y - 3.5}v7", -1: minus, 0: ""}[side]
+        return _Link(link, side < 0, min(y, end), max(y, end), x, y, line, tip, sign)
 
 
 def render_svg(graphs: Iterable[ArgumentGraph]) -> Iterator[str]:
     """One image, with each document's map below the one before."""
-    parts, height = [], 0
+    maps, height = [], 0
     for graph in graphs:
-        for line in _wrap(graph.id or "", WIDTH * 0.8):
-            parts.append(f'<text class="name" x="2" y="{height + 18}">{escape(line)}</text>')
+        heading = []
+        for text in _wrap(graph.id or "", WIDTH * 0.8):
+            heading.append(_Line(text, _MARGIN, height + 18, "name"))
             height += 24
+        for text in _wrap(verdict(graph), WIDTH - 2 * _MARGIN):
+            heading.append(_Line(text, _MARGIN, height + 13, "verdict"))
+            height += _LINE
         drawn = Map(graph)
-        parts.append(f'<g transform="translate(0 {height})">{drawn.markup()}</g>')
+        maps.append((heading, height, drawn.piece(0, drawn.height)))
         height += drawn.height
-    yield (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="argmine" width="{WIDTH}" '
-        f'height="{height}" viewBox="0 0 {WIDTH} {height}">\n<style>{stylesheet("map")}</style>\n'
-        f'<rect width="100%" height="100%" fill="#fff"/>\n'
-    )
-    yield "\n".join([*parts, "</svg>\n"])
+    return fill("image.svg", width=WIDTH, height=height, maps=maps)
 
 
 def _wrap(text: str, room: float) -> list[str]:

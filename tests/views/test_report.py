@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -10,11 +11,13 @@ import pytest
 
 import spacy_argmine
 from spacy_argmine import ArgmineError, ArgumentGraph, Finding, Relation, Unit
+from spacy_argmine._graph.feedback import MESSAGES
 from spacy_argmine._views.dot import render_dot
-from spacy_argmine._views.report import render_sides
+from spacy_argmine._views.report import render_report, render_sides
 from spacy_argmine._views.svg import render_svg
 
-from ..helpers import RICH, TRAMS, graph
+from ..helpers import RICH, ROOT, TRAMS, graph
+from .samples import PAPER, RECIPE
 
 MARKUP = "</title><script>document.title=1</script><img src=x onerror=alert(1)> \"' &lt; \\N"
 _HOSTILE = [Unit(0, 20, MARKUP, MARKUP), Unit(21, len(MARKUP), "<b>")]
@@ -156,3 +159,89 @@ def test_graphviz_draws_the_text_as_it_is():
     texts = [step.get("text", "") for edge in drawn["edges"] for step in edge["_ldraw_"]]
     assert len(drawn["edges"]) == 5
     assert "".join(MARKUP.split()) in "".join("".join(texts).split())
+
+
+def test_the_report_gives_the_source_the_chance_of_arguing_and_pages(show):
+    page = show(render_report([PAPER, RECIPE, RICH], MESSAGES))
+    rows = page.locator("#index tr").evaluate_all(
+        "all => all.map(row => [...row.cells].map(cell => cell.innerText))"
+    )
+    assert [row[:3] for row in rows] == [
+        ["Document", "Argues", "Units"],
+        ["trams\nTrams by night", "93%", "6"],
+        ["soup", "No argument found (4%)", "0"],
+        ["deep/rich", "", "4"],
+    ]
+    paper, recipe, rich = page.locator("article").all()
+    assert paper.locator(".title, .byline, .verdict").all_inner_texts() == [
+        "Trams by night",
+        "Ann Lee · 2024-05-01 · https://example.org/trams",
+        "Chance that this text argues: 93%.",
+    ]
+    assert paper.locator(".node.u4 .caption").text_content() == "5 Claim · Against · p. 3"
+    assert paper.locator("li", has_text="some nurses").locator("span").inner_text() == "p. 2"
+    assert [line for line in recipe.inner_text().splitlines() if line] == [
+        *("soup", "Index"),
+        "No argument found. Chance that this text argues: 4%.",
+        RECIPE.text,
+    ]
+    assert recipe.locator(".map, .feedback").count() == 0
+    assert rich.locator(".title, .byline, .verdict").count() == 0
+
+
+def test_metadata_is_text_and_never_a_link(show):
+    metadata = dict.fromkeys(("title", "author", "date"), MARKUP) | {"url": "javascript:alert(1)"}
+    named, unnamed = (TRAMS._replace(id=id, metadata=metadata) for id in ("trams", None))
+    page = show(spacy_argmine.render([named, unnamed]))
+    assert page.locator("script, img, a:not([href^='#'])").count() == 0
+    assert page.locator("h2, .title").all_inner_texts() == ["trams", MARKUP, MARKUP]
+    assert page.locator(".byline").first.inner_text().endswith(f"{MARKUP} · javascript:alert(1)")
+    assert show(spacy_argmine.render(unnamed)).title() == MARKUP
+
+
+def test_a_prediction_of_no_argument_is_shown_below_its_gold():
+    page = spacy_argmine.render(TRAMS._replace(units=[], relations=[], argues=0.2), gold=TRAMS)
+    gold, _, predicted = page.partition("<h3>Predicted</h3>")
+    assert ("<svg" in gold, "<svg" in predicted) == (True, False)
+    assert "No argument found. Chance that this text argues: 20%." in predicted
+
+
+@pytest.mark.parametrize("view", [render_report, render_svg])
+def test_control_characters_are_replaced_wherever_they_stand(view):
+    text = "a\x00\x1b\u202e\ud800\ufeffb"
+    units = [Unit(0, len(text), text, text), Unit(0, 1)]
+    odd = ArgumentGraph(text, units, [Relation(*units, text)], id=text, metadata={"url": text})
+    written = "".join(view([odd, odd]))
+    assert not set(written) & set(text[1:-1])
+    assert "a\ufffd\ufffd\ufffd\ufffdb" in written
+
+
+def test_svg_says_whether_each_text_argues():
+    root = ElementTree.fromstring("".join(render_svg([PAPER, RECIPE, TRAMS])))
+    assert [line.text for line in root.findall("{*}text")] == [
+        *("trams", "Chance that this text argues: 93%."),
+        *("soup", "No argument found. Chance that this text argues: 4%."),
+        "trams",
+    ]
+
+
+def test_graphviz_says_whether_each_text_argues():
+    if not shutil.which("dot"):
+        pytest.skip("needs Graphviz")
+    source = "".join(render_dot([PAPER, RECIPE])).encode()
+    done = subprocess.run(["dot", "-Tsvg"], input=source, capture_output=True, check=True)
+    drawn = " ".join(
+        line.text for line in ElementTree.fromstring(done.stdout).findall(".//{*}text")
+    )
+    assert "trams Chance that this text argues: 93%." in drawn
+    assert "the service is costly p. 3" in drawn
+    assert "soup" in drawn
+    assert "No argument found. Chance that this text argues: 4%." in drawn
+
+
+def test_the_views_that_commands_import_at_once_leave_jinja_alone():
+    views = ("corpora", "findings", "scores", "table", "terminal")
+    imports = ", ".join(f"spacy_argmine._views.{name}" for name in views)
+    code = f"import sys, {imports}; print('jinja2' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, check=True)
+    assert done.stdout.split() == [b"False"]

@@ -1,0 +1,96 @@
+"""What the report shows of one graph: its marked text, its map and its feedback."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from .._graph.feedback import checked, feedback_on, is_essay
+from .._graph.graph import ArgumentGraph
+from .._graph.units import Unit
+from .._metrics.differences import Differences
+from .about import has_no_argument, page_at, verdict
+from .markup import unit_classes
+from .rows import kinds
+from .svg import NO_DIFFERENCES, Map, Piece
+
+
+class Stretch(NamedTuple):
+    """Text that lies in the same units throughout. Outside any, it has no classes."""
+
+    text: str
+    classes: str = ""
+    differs: bool = False
+    #: The numbers and labels of the units that begin here.
+    tag: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    """A text beside its map. Each is laid out only as it is written."""
+
+    graph: ArgumentGraph
+    differing: Differences = NO_DIFFERENCES
+    heading: str = ""
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.graph)
+
+    @property
+    def has_map(self) -> bool:
+        return not has_no_argument(self.graph)
+
+    def pieces(self) -> list[Piece]:
+        return Map(self.graph, self.differing).pieces() if self.graph.units else []
+
+    def stretches(self) -> Iterator[Stretch]:
+        """Where units overlap, the text belongs to them all, and has the last one's colour."""
+        graph = self.graph
+        starting: dict[int, list[tuple[Unit, int]]] = defaultdict(list)
+        for unit in graph.units:
+            for start, end in unit.fragments or [(unit.start, unit.end)]:
+                starting[start].append((unit, end))
+        ends = {end for pieces in starting.values() for _, end in pieces}
+        numbers, near = kinds(graph), unit_classes(graph)
+        active: list[tuple[Unit, int]] = []
+        for start, end in pairwise(sorted({0, len(graph.text), *starting, *ends})):
+            active = [piece for piece in active if piece[1] > start] + starting.get(start, [])
+            text, units = graph.text[start:end], [unit for unit, _ in active]
+            if not units:
+                yield Stretch(text)
+                continue
+            yield Stretch(
+                text,
+                " ".join([f"k{numbers[units[-1].label]}", *(near[unit.id] for unit in units)]),
+                any(unit.id in self.differing.units for unit in units),
+                " ".join(f"{unit.id + 1} {unit.label}" for unit in units if unit.start == start),
+            )
+
+
+class QuotedRemark(NamedTuple):
+    """A remark on the whole text has no quote and no page."""
+
+    message: str
+    quote: str = ""
+    page: str = ""
+
+
+class FeedbackPanel(NamedTuple):
+    remarks: list[QuotedRemark]
+    notes: str
+
+
+def feedback_panel(graph: ArgumentGraph, codes: Collection[str] | None) -> FeedbackPanel | None:
+    """None for a graph without units, or with labels that feedback does not know."""
+    if not graph.units or not is_essay(graph):
+        return None
+    found = feedback_on(graph, codes)
+    remarks = [
+        QuotedRemark(r.message)
+        if r.is_about_all
+        else QuotedRemark(r.message, graph.text[r.start : r.end], page_at(graph, r.start))
+        for r in found.findings
+    ]
+    return FeedbackPanel(remarks, f"Checked for: {checked(codes)}. {found.summary.capitalize()}.")
