@@ -239,9 +239,8 @@ def test_graphviz_says_whether_each_text_argues():
     assert "No argument found. Chance that this text argues: 4%." in drawn
 
 
-def test_the_views_that_commands_import_at_once_leave_jinja_alone():
-    views = ("corpora", "findings", "scores", "table", "terminal")
-    imports = ", ".join(f"spacy_argmine._views.{name}" for name in views)
-    code = f"import sys, {imports}; print('jinja2' in sys.modules)"
-    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, check=True)
-    assert done.stdout.split() == [b"False"]
+def test_help_does_not_wait_for_jinja():
+    command = [sys.executable, "-X", "importtime", "-m", "spacy_argmine", "mine", "--help"]
+    imports = subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stderr
+    assert b"_views.terminal" in imports
+    assert b"jinja2" not in imports
