@@ -1,6 +1,8 @@
 """What the views say about a text as a whole: where it comes from, and whether it argues."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
+from typing import Any
 
 from .._graph.graph import ArgumentGraph
 
@@ -38,13 +40,19 @@ def byline(graph: ArgumentGraph) -> str:
 
 def page_at(graph: ArgumentGraph, offset: int) -> str:
     """Such as "p. 3", or empty if the text has no pages."""
-    starts = graph.metadata.get("pages")
+    number = page_number(graph.metadata, offset)
+    return "" if number is None else f"p. {number}"
+
+
+def page_number(metadata: Mapping[str, Any], offset: int) -> int | None:
+    """From 1. `metadata["pages"]` holds the offset at which each page starts."""
+    starts = metadata.get("pages")
     # A table's own column of that name may hold anything.
     if not isinstance(starts, list | tuple) or not starts:
-        return ""
+        return None
     if not all(isinstance(start, int) for start in starts):
-        return ""
-    return f"p. {max(bisect_right(starts, offset), 1)}"
+        return None
+    return max(bisect_right(starts, offset), 1)
 
 
 def _field(graph: ArgumentGraph, name: str) -> str:
