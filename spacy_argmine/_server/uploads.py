@@ -1,0 +1,146 @@
+"""The documents of uploaded files."""
+
+import io
+import tempfile
+import zipfile
+from collections.abc import AsyncGenerator, Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.datastructures import Headers, UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from .._corpus import read_corpus
+from .._errors import ArgmineError, attempt
+from .._graph.graph import ArgumentGraph
+from .._io.json_lines import parse_line, stream_lines
+from .._io.texts import ReadOptions, Text, texts_in
+from .refusals import Refusal, invalid
+from .service import Service
+
+FORM = "multipart/form-data"
+Read = Text | ArgumentGraph | ArgmineError
+
+
+class _Options(BaseModel):
+    text_column: str | None = Field(None, description="Of a table. By default it is found.")
+    id_column: str | None = Field(None, description="Of a table. By default it is found.")
+    lines: bool = Field(False, description="Take each line for a document.")
+    encoding: str | None = Field(None, description="Of plain text. By default it is found.")
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: list[tuple[str, bytes]]
+    options: ReadOptions
+    #: The other fields of the form, each with its values.
+    fields: dict[str, list[str]]
+
+
+def form_schema(request: type[BaseModel] | None = None) -> dict[str, Any]:
+    """For OpenAPI: a request as a form, with files in place of its documents."""
+    files = {"type": "array", "items": {"type": "string", "format": "binary"}}
+    fields = {} if request is None else request.model_json_schema()["properties"]
+    fields.pop("documents", None)
+    properties = {"files": files, **fields, **_Options.model_json_schema()["properties"]}
+    schema = {"type": "object", "required": ["files"], "properties": properties}
+    return {"requestBody": {"required": True, "content": {FORM: {"schema": schema}}}}
+
+
+async def parse_upload(headers: Headers, body: bytes) -> Upload:
+    async def stream() -> AsyncGenerator[bytes, None]:
+        yield body
+
+    if not headers.get("content-type", "").lower().startswith(FORM):
+        raise Refusal(415, f"must be {FORM}", "Content-Type")
+    parser = MultiPartParser(headers, stream(), max_files=float("inf"))
+    parser.spool_max_size = len(body)  # so that no file goes to disk
+    try:
+        form = await parser.parse()
+    except (MultiPartException, ValueError) as error:
+        raise Refusal(400, f"not a form ({error})", "body") from None
+    files: list[tuple[str, bytes]] = []
+    fields: dict[str, list[str]] = {}
+    for key, value in form.multi_items():
+        if isinstance(value, UploadFile):
+            files.append((value.filename or key, await value.read()))
+        else:
+            fields.setdefault(key, []).append(value)
+    await form.close()
+    if not files:
+        raise Refusal(422, "the form holds no file", "files")
+    given = {key: fields.pop(key)[-1] or None for key in _Options.model_fields if key in fields}
+    try:
+        options = ReadOptions(**_Options.model_validate(given).model_dump())
+    except ValidationError as error:
+        raise invalid([{**e, "loc": ("body", *e["loc"])} for e in error.errors()]) from None
+    return Upload(files, options, fields)
+
+
+def read_upload(
+    upload: Upload,
+    service: Service,
+    errors: list[str],
+    read: Callable[[str, bytes, ReadOptions], Iterator[Read]] = texts_in,
+) -> list[Any]:
+    """As in the command, what cannot be read is added to `errors`, and the rest goes on."""
+    service.check_count(upload.files, "files")
+    found: list[Text | ArgumentGraph] = []
+    characters, limits = 0, service.limits
+    for name, data in upload.files:
+        for item in read(name, data, upload.options):
+            if isinstance(item, ArgmineError):
+                errors.append(str(item))
+                if len(errors) > limits.max_documents:
+                    raise Refusal(422, f"{errors[0]}; and too many more faults", "files")
+                continue
+            found.append(item)
+            service.check_count(found, "files")
+            if (characters := characters + len(item.text)) > limits.max_bytes:
+                raise Refusal(413, f"hold more than {limits.max_megabytes} MB of text", "files")
+    if not found:
+        raise Refusal(422, errors[0] if errors else "hold no text", "files")
+    return found
+
+
+def texts_or_graphs(name: str, data: bytes, options: ReadOptions) -> Iterator[Read]:
+    """A file that /v1/export wrote keeps its annotations."""
+    suffix = PurePosixPath(name).suffix.lower()
+    try:
+        if suffix == ".zip" and _holds_brat(data):
+            yield from _brat_graphs(name, data)
+        elif suffix == ".jsonl" and _holds_graphs(name, data):
+            for line in stream_lines(io.BytesIO(data), name):
+                yield attempt(parse_line, *line, ArgumentGraph.from_dict)
+        else:
+            yield from texts_in(name, data, options)
+    except ArgmineError as error:
+        yield error
+
+
+def _holds_graphs(name: str, data: bytes) -> bool:
+    first = next(stream_lines(io.BytesIO(data), name), None)
+    record = first and attempt(parse_line, *first, lambda value: value)
+    return isinstance(record, dict) and "units" in record
+
+
+def _holds_brat(data: bytes) -> bool:
+    try:
+        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
+    return any(name.lower().endswith(".ann") for name in names)
+
+
+def _brat_graphs(name: str, data: bytes) -> list[Read]:
+    """The reader of corpora takes a path, so the archive is on disk for as long as it is read."""
+    skipped: list[ArgmineError] = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "upload.zip")
+        path.write_bytes(data)
+        graphs = attempt(read_corpus, path, "brat", skipped)
+    if isinstance(graphs, ArgmineError):
+        graphs, skipped = [], [graphs]
+    return [*graphs, *(ArgmineError(str(error).replace(str(path), name)) for error in skipped)]
