@@ -13,6 +13,7 @@ from ._formats.detection import detect
 from ._formats.table import FORMATS, SUFFIXES, WRITABLE, resolve
 from ._graph.graph import ArgumentGraph
 from ._io.files import walk
+from ._io.locks import is_locked_here
 from ._io.output import atomic_output, write_files, write_only_file
 from ._progress import progress
 
@@ -48,6 +49,7 @@ def read_corpus(
     files = [path]
     if path.is_dir() and format in SUFFIXES:
         files = [file for file in walk(path) if file.suffix.lower() == SUFFIXES[format]]
+        files = [file for file in files if not is_locked_here(file)]  # this run's own output
         if not files:
             raise ArgmineError(f"{path}: holds no {SUFFIXES[format]} files")
     if format in DATASETS:

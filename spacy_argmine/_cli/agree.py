@@ -1,12 +1,11 @@
 """`argmine agree`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .._io.guard import check_output
+from .._io.guard import guarded
 from .._io.output import write_json
 from .._views.corpora import render_agreement
 from . import common
@@ -21,8 +20,8 @@ def agree(
     """Measure how far two annotators agree, and list where they do not."""
     from .._tasks.checking import agree
 
-    check_output(output, [a, b])
-    report = agree(a, b, skip_errors=skip_errors)
-    sys.stdout.write(render_agreement(report))
-    if output is not None:
-        write_json(report, output)
+    with guarded([output], [a, b]):
+        report = agree(a, b, skip_errors=skip_errors)
+        common.write_text([render_agreement(report)], None)
+        if output is not None:
+            write_json(report, output)

@@ -1,12 +1,11 @@
 """`argmine check`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .._io.guard import check_output
+from .._io.guard import guarded
 from .._io.output import write_json
 from .._views.corpora import render_check
 from . import common
@@ -28,10 +27,10 @@ def check(
     """Report what a corpus holds, what is wrong with it, and what training would leave out."""
     from .._tasks.checking import check
 
-    check_output(output, corpora)
-    report = check(*corpora, format=from_format, scheme=scheme, lang=lang)
-    sys.stdout.write(render_check(report))
-    if output is not None:
-        write_json(report, output)
+    with guarded([output], [*corpora, scheme]):
+        report = check(*corpora, format=from_format, scheme=scheme, lang=lang)
+        common.write_text([render_check(report)], None)
+        if output is not None:
+            write_json(report, output)
     if report["errors"]:
         raise typer.Exit(1)

@@ -3,7 +3,11 @@
 import io
 import logging
 import re
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import wraps
 from importlib import import_module
 from typing import Any
@@ -34,7 +38,8 @@ def load_command(name: str) -> Any:
         logger.setLevel(STATUS)
         IS_SHOWN.set(True)
         try:
-            function(**options)
+            with _ending_tidily():
+                function(**options)
         except BrokenPipeError:  # Typer ends quietly on it
             raise
         except (ArgmineError, OSError) as error:
@@ -45,6 +50,19 @@ def load_command(name: str) -> Any:
     app.command()(run)
     command = typer.main.get_command(app)
     return command
+
+
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """Let a command that is told to end remove its temporary files, as it does on Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread():  # only that one gets signals
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before or signal.SIG_DFL)
 
 
 def _with_flags(message: str, command: Any) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
@@ -13,7 +14,7 @@ from tqdm import tqdm
 from .._corpus import READABLE
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
-from .._io.output import write_json, write_text_file
+from .._io.output import naming_failures, write_json, write_text_file
 from .._views.corpora import render_counts
 from .._views.scores import render_scores
 from .._views.terminal import printable
@@ -56,7 +57,7 @@ TypeSystem = Annotated[
     typer.Option(help="For xmi and cas-json: your project's TypeSystem.xml, to use its layers."),
 ]
 Utf16 = Annotated[
-    bool, typer.Option("--utf16", help="In JSONL, add offsets as JavaScript counts them.")
+    bool, typer.Option("--utf16", help="In JSON, add offsets as JavaScript counts them.")
 ]
 ErrorsPage = Annotated[
     Path | None, typer.Option("--html", help="Also write gold against predicted, as a page.")
@@ -64,7 +65,20 @@ ErrorsPage = Annotated[
 Intervals = Annotated[bool, typer.Option("--intervals", help="Add 95% bootstrap intervals.")]
 Paths = Annotated[
     list[str],
-    typer.Argument(metavar="PATH...", help="Text files, JSONL, Parquet, folders, or - for stdin."),
+    typer.Argument(metavar="PATH...", help="Documents, tables, folders, or - for stdin."),
+]
+TextColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="In a table, the column of the texts. Default: detected."),
+]
+IdColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="In a table, the column of the ids. Default: detected."),
+]
+Lines = Annotated[bool, typer.Option("--lines", help="Take each line for a document.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The files' encoding, such as cp1250. Default: detected."),
 ]
 ModelName = Annotated[
     str, typer.Option("--model", "-m", help="A bundled name, a package or a folder.")
@@ -102,12 +116,18 @@ def write_text(chunks: Iterable[str], output: Path | None) -> None:
         write_text_file(chunks, output)
         return
     for chunk in chunks:
-        tqdm.write(chunk, file=sys.stdout, end="")
-        sys.stdout.flush()
+        try:
+            with naming_failures("standard output"):
+                tqdm.write(chunk, file=sys.stdout, end="")
+                sys.stdout.flush()
+        except ArgmineError:
+            with suppress(OSError):  # or Python would try again as it ends, and complain
+                sys.stdout.close()
+            raise
 
 
 def report_scores(scores: Mapping[str, Any], output: Path | None) -> None:
-    sys.stdout.write(render_scores(scores))
+    write_text([render_scores(scores)], None)
     if output is not None:
         write_json(scores, output)
 

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from .._errors import attempt
+from .._io.guard import guarded
 from .common import ErrorsPage, GpuId, Intervals, RuleOption, ScoresFile, report_scores
 
 
@@ -21,15 +23,17 @@ def evaluate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Run a model on a corpus's raw texts and score it against the annotations."""
+    from .._loading import locate
     from .._tasks.scoring import evaluate
 
-    scores = evaluate(
-        model,
-        corpus,
-        rule=rule and rule.value,
-        intervals=intervals,
-        gold_spans=gold_spans,
-        html=html,
-        gpu_id=gpu_id,
-    )
-    report_scores(scores, output)
+    with guarded([output, html], [corpus, attempt(locate, model)]):
+        scores = evaluate(
+            model,
+            corpus,
+            rule=rule and rule.value,
+            intervals=intervals,
+            gold_spans=gold_spans,
+            html=html,
+            gpu_id=gpu_id,
+        )
+        report_scores(scores, output)

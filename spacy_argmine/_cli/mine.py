@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from .._defaults import DEFAULT_MODEL
+from .._io.texts import ReadOptions
 from . import common, jobs
-from .output import FORMATS, choose_format, write_graphs
+from .output import FORMATS, graph_format, write_graphs
 
 
 def mine(
@@ -22,18 +23,26 @@ def mine(
         ),
     ] = None,
     output: common.Output = None,
+    text_column: common.TextColumn = None,
+    id_column: common.IdColumn = None,
+    lines: common.Lines = False,
+    encoding: common.Encoding = None,
     min_score: Annotated[float, typer.Option(help="Hide units and links that score less.")] = 0.0,
     utf16: common.Utf16 = False,
     type_system: common.TypeSystem = None,
     processes: jobs.Processes = None,
     ray: jobs.Ray = None,
+    ray_device: jobs.RayDevice = None,
     error_log: jobs.ErrorLog = None,
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Find the argument graph of each text."""
     from .._loading import language_of_model
 
-    format = choose_format(format, output, utf16)
-    settings = jobs.Settings(output, gpu_id, processes, ray, error_log)
-    with settings.graphs(paths, model, topic, min_score) as graphs:
+    format = graph_format(format, output, utf16)
+    options = ReadOptions(text_column, id_column, lines, encoding)
+    settings = jobs.Settings(
+        paths, options, output, gpu_id, processes, ray, ray_device, error_log, type_system
+    )
+    with settings.graphs(model, topic, min_score) as graphs:
         write_graphs(graphs, output, format, language_of_model(model), type_system, utf16)

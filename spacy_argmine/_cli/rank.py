@@ -1,27 +1,24 @@
 """`argmine rank`"""
 
-from dataclasses import asdict
-from enum import StrEnum
-from itertools import chain
-from typing import Annotated
+from dataclasses import asdict, fields
+from typing import Annotated, Any
 
 import typer
 
 from .._defaults import DEBATE_MODEL, SHORTLIST
 from .._errors import ArgmineError
-from .._io.guard import check_output
+from .._graph.findings import Finding
 from .._io.json_lines import format_record
-from .._io.texts import texts_at
+from .._io.texts import ReadOptions, texts_at
+from .._views.about import page_number
 from .._views.findings import render_findings
-from .._views.table import named_format
 from . import common
-from .output import screen_for
+from .jobs import Settings
+from .output import Format, FormatOption, choose_format, screen_for, write_json_lines
+from .tables import write_table
 
-
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-    html = "html"
+#: Those of a table without findings too.
+_COLUMNS = [field.name for field in fields(Finding) if field.name not in ("scores", "metadata")]
 
 
 def rank(
@@ -37,40 +34,51 @@ def rank(
         int, typer.Option(help="Score only this many sentences, chosen by BM25; 0 scores all.")
     ] = SHORTLIST,
     model: common.ModelName = DEBATE_MODEL,
-    format: Annotated[
-        Format | None,
-        typer.Option("--format", "-f", help="Default: what the name of OUT says, else text."),
-    ] = None,
+    format: FormatOption = None,
     output: common.Output = None,
+    text_column: common.TextColumn = None,
+    id_column: common.IdColumn = None,
+    lines: common.Lines = False,
+    encoding: common.Encoding = None,
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Find the best claims and evidence for a topic, for and against, with their sources."""
-    from .._loading import use_gpu
     from .._tasks.ranking import check_settings, rank
     from .._views.report import render_sides
 
     check_settings(topic, top, min_score, shortlist)
-    check_output(output, paths)
-    use_gpu(gpu_id)
+    chosen = choose_format(format, output, list(Format))
+    options = ReadOptions(text_column, id_column, lines, encoding)
     errors: list[ArgmineError] = []
-    findings = rank(
-        topic,
-        common.usable(chain.from_iterable(map(texts_at, paths)), errors),
-        model=model,
-        kind=kind,
-        top=top,
-        balance=balance,
-        min_score=min_score,
-        shortlist=shortlist,
-    )
-    chosen = format or named_format(output)
-    if chosen == Format.jsonl:
-        common.write_text((format_record(asdict(finding)) for finding in findings), output)
-    elif chosen == Format.html:
-        common.write_text(render_sides(topic, findings), output)
-    else:
-        common.write_text([render_findings(findings, screen_for(output))], output)
+    with Settings(paths, options, output, gpu_id).reading(model, texts_at) as texts:
+        findings = rank(
+            topic,
+            common.usable(texts, errors),
+            model=model,
+            kind=kind,
+            top=top,
+            balance=balance,
+            min_score=min_score,
+            shortlist=shortlist,
+            gpu_id=gpu_id,
+        )
+        if chosen in (Format.jsonl, Format.json):
+            write_json_lines((format_record(_record(each)) for each in findings), output, chosen)
+        elif chosen == Format.csv and output is not None:
+            write_table(map(_record, findings), output, _COLUMNS)
+        elif chosen == Format.html:
+            common.write_text(render_sides(topic, findings), output)
+        else:
+            common.write_text([render_findings(findings, screen_for(output))], output)
     if not findings:
         common.notify("note: found nothing that bears on this topic")
     if errors:
         raise typer.Exit(1)
+
+
+def _record(finding: Finding) -> dict[str, Any]:
+    record = asdict(finding)
+    metadata = record.pop("metadata")
+    if page := page_number(metadata, finding.start):
+        record["page"] = page
+    return {**record, "metadata": metadata} if metadata else record

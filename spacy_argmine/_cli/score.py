@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from .._io.guard import guarded
 from .common import CorpusLang, ErrorsPage, Intervals, RuleOption, ScoresFile, report_scores
 
 
@@ -26,13 +27,14 @@ def score(
     """Score stored predictions against a gold corpus."""
     from .._tasks.scoring import score
 
-    scores = score(
-        gold,
-        *predicted,
-        rule=rule and rule.value,
-        intervals=intervals,
-        against=against,
-        html=html,
-        lang=lang,
-    )
-    report_scores(scores, output)
+    with guarded([output, html], [gold, *predicted, against]):
+        scores = score(
+            gold,
+            *predicted,
+            rule=rule and rule.value,
+            intervals=intervals,
+            against=against,
+            html=html,
+            lang=lang,
+        )
+        report_scores(scores, output)

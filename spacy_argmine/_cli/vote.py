@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .._corpus import language_of, output_format, write_corpus
-from .._io.guard import check_output
+from .._io.guard import guarded
 from .common import CorpusLang, report_written
 
 
@@ -19,8 +19,8 @@ def vote(
     from .._tasks.corpora import vote
 
     format = output_format(output, None)
-    check_output(output, runs)
-    lang = lang or language_of(runs[0])
-    chosen = vote(runs, lang=lang)
-    write_corpus(chosen, output, format, lang)
+    with guarded([output], runs):
+        lang = lang or language_of(runs[0])
+        chosen = vote(runs, lang=lang)
+        write_corpus(chosen, output, format, lang)
     report_written({output: chosen})

@@ -119,13 +119,13 @@ def _overlap(output: Path, folder: Path) -> bool:
 
 def _belong_together(output: Path, source: Path) -> bool:
     """Whether `output` is annotations beside `source`, or the text that `source` annotates."""
-    if not any(_lies_in(output.parent, s.parent) for s in (source, source.resolve())):
+    folders = {source.parent.resolve(), source.resolve().parent}
+    if folders.isdisjoint({output.parent.resolve(), output.resolve().parent}):
         return False
     if output.name.lower().endswith(_ANNOTATIONS):
         return True
-    return source.name in (output.stem + ending for ending in _ANNOTATIONS) and (
-        output.suffix.lower() == ".txt"
-    )
+    is_annotation = any(source.name == output.stem + ending for ending in _ANNOTATIONS)
+    return is_annotation and output.suffix.lower() == ".txt"
 
 
 def _is_open_as(stream: Any, path: Path) -> bool:

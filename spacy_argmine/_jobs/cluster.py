@@ -6,6 +6,8 @@ Only this machine reads the input and writes the output, so the cluster needs no
 import logging
 import os
 import pickle
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
@@ -15,17 +17,20 @@ from unittest.mock import patch
 import spacy
 
 from .._errors import ArgmineError
-from .shards import Outcome, Shard, Task, Worker
+from .shards import Outcome, Shard, Task, Worker, fatal, joined
 
 logger = logging.getLogger("spacy_argmine")
 
 LOCAL = "local"
-#: Of one shard whose actor dies. By default, Ray would try for ever.
-_TRIES = 3
+#: How Ray names an Apple chip among a cluster's resources. The models need CUDA for a GPU.
+_APPLE = re.compile(r"accelerator_type:(M\d(?:-\w+)?|Apple-Silicon)")
 
 
 class _Actor:
-    def __init__(self, task: Task, has_gpu: bool) -> None:
+    """Ray Data gives a dead actor's shard to a new one, for ever. So the tries are counted."""
+
+    def __init__(self, task: Task, has_gpu: bool, tries: Any) -> None:
+        self._tries = tries
         if has_gpu and not spacy.prefer_gpu():
             logger.warning("an actor cannot use its GPU without CuPy, so it runs on the CPU")
         self._worker, self._failure = None, ""
@@ -36,12 +41,57 @@ class _Actor:
 
     def __call__(self, row: Mapping[str, Any]) -> dict[str, Any]:
         name, shard = pickle.loads(row["shard"])
-        outcome = self._worker and self._worker(shard)
+        outcome = self._worker and self._run(self._worker, name, shard)
         return {"name": name, "outcome": pickle.dumps(outcome), "failure": self._failure}
+
+    def _run(self, worker: Worker, name: str, shard: Shard) -> Outcome:
+        if not (deaths := self._ask("begin", name)):
+            return worker(shard)
+        if deaths > len(shard) + 1:  # more than its items can account for
+            return joined(fatal(where) for where, _ in shard)
+        outcomes = []
+        for number, item in enumerate(shard):
+            if self._ask("begin", (name, number)):
+                outcomes.append(fatal(item[0]))
+            else:
+                outcomes.append(worker([item]))
+                self._ask("end", (name, number))
+        return joined(outcomes)
+
+    def _ask(self, method: str, key: Any) -> Any:
+        import ray
+
+        return ray.get(getattr(self._tries, method).remote(key))
+
+
+def _start_counter(ray: Any) -> Any:
+    """An actor that outlives the others, on this machine if it can."""
+
+    class Tries:  # Ray sends a local class whole, so that its process need not import spaCy
+        def __init__(self) -> None:
+            self._open: Counter[Any] = Counter()
+
+        def begin(self, key: Any) -> int:
+            """How often it was begun before, and not ended."""
+            self._open[key] += 1
+            return self._open[key] - 1
+
+        def end(self, key: Any) -> None:
+            del self._open[key]
+
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
+    return ray.remote(num_cpus=0, scheduling_strategy=here)(Tries).remote()
 
 
 def run_on_ray(
-    task: Task, shards: Iterable[tuple[str, Shard]], *, address: str, actors: int | None
+    task: Task,
+    shards: Iterable[tuple[str, Shard]],
+    *,
+    address: str,
+    actors: int | None,
+    device: str | None = None,
 ) -> Iterator[tuple[str, Outcome]]:
     """Each shard's outcome, under the name that the shard came with."""
     ray = _import_ray(address)
@@ -52,8 +102,10 @@ def run_on_ray(
         ray.data.DataContext.get_current().enable_progress_bars = False
         # Ray's object store spills to disk what does not fit in memory.
         blocks = [ray.put(_block(item)) for item in chain([first], shards)]
-        placement = _placement(ray, task, actors, len(blocks))
-        rows = ray.data.from_arrow_refs(blocks).map(_Actor, **placement)
+        placement = _placement(ray, actors, len(blocks), device)
+        arguments = task, placement["num_gpus"] > 0, _start_counter(ray)
+        dataset = ray.data.from_arrow_refs(blocks)
+        rows = dataset.map(_Actor, fn_constructor_args=arguments, **placement)
         for batch in rows.iter_batches(batch_size=None, batch_format="pyarrow"):
             for row in batch.to_pylist():
                 if row["failure"]:
@@ -68,22 +120,28 @@ def _block(item: tuple[str, Shard]) -> Any:
     return pyarrow.table({"shard": [pickle.dumps(item)]})
 
 
-def _placement(ray: Any, task: Task, actors: int | None, shards: int) -> dict[str, Any]:
-    """An actor for each GPU if the cluster has any, and else for each CPU."""
+def _placement(
+    ray: Any, actors: int | None, shards: int, device: str | None = None
+) -> dict[str, Any]:
+    """By default, an actor for each GPU that is not Apple's, or else for each CPU."""
     resources = ray.cluster_resources()
-    has_gpu = resources.get("GPU", 0) >= 1
-    kind = "GPU" if has_gpu else "CPU"
-    if (room := int(resources.get(kind, 0))) < (actors or 1):
-        raise ArgmineError(
-            f"the Ray cluster has {room} {kind}(s): too few for {actors or 1} actors"
-        )
-    return {
-        "fn_constructor_args": (task, has_gpu),
+    # Each Apple machine counts once under its chip's name, and has one GPU.
+    apple = {match[1]: n for name, n in resources.items() if (match := _APPLE.fullmatch(name))}
+    gpus = max(int(resources.get("GPU", 0) - sum(apple.values())), 0)
+    has_gpu = device == "gpu" if device else gpus > 0
+    kind, room = ("GPU", gpus) if has_gpu else ("CPU", int(resources.get("CPU", 0)))
+    if room < (actors or 1):
+        advice = "; set `ray_device` to cpu for its CPUs" if has_gpu else ""
+        cause = f"has {room} usable {kind}(s): too few for {actors or 1} actor(s)"
+        raise ArgmineError(f"the Ray cluster {cause}{advice}")
+    placement = {
         "compute": ray.data.ActorPoolStrategy(size=min(actors or room, shards)),
         "num_gpus": int(has_gpu),
         "num_cpus": int(not has_gpu),
-        "max_task_retries": _TRIES - 1,
     }
+    if has_gpu and apple:
+        placement["label_selector"] = {"ray.io/accelerator-type": f"!in({','.join(apple)})"}
+    return placement
 
 
 def _import_ray(address: str) -> Any:
@@ -103,7 +161,7 @@ def _connected(ray: Any, address: str) -> Iterator[None]:
     logging.getLogger("ray.data").setLevel(logging.ERROR)
     try:
         # A new cluster's API server asks cloud metadata addresses where it runs, even with usage
-        # statistics and the dashboard off. Ray Data does without it.
+        # statistics and the dashboard off. No setting stops that, and Ray Data does without it.
         with patch.object(ray._private.node.Node, "start_api_server"):
             ray.init(address, logging_level=logging.ERROR)
     except (ConnectionError, ValueError) as error:
@@ -111,7 +169,7 @@ def _connected(ray: Any, address: str) -> Iterator[None]:
     try:
         yield
     except ray.exceptions.RayActorError:
-        raise ArgmineError(f"an actor died {_TRIES} times, perhaps for lack of memory") from None
+        raise ArgmineError("an actor could not be started, perhaps for lack of memory") from None
     except ray.exceptions.RayError as error:
         raise ArgmineError(f"the job failed on Ray: {str(error).splitlines()[-1]}") from None
     finally:

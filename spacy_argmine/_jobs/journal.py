@@ -7,14 +7,15 @@ whatever has changed since is done again, and nothing stale can reach the output
 import hashlib
 import json
 import logging
-import shutil
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from .._io.files import walk
-from .._io.output import atomic_output
+from .._io.locks import hidden_beside
+from .._io.output import naming_failures
 from .._loading import locate
 from .shards import Outcome, Shard, Task
 
@@ -26,14 +27,18 @@ Runner = Callable[[Task, Iterable[tuple[str, Shard]]], Iterator[tuple[str, Outco
 @contextmanager
 def beside(output: Path) -> Iterator[Path]:
     """The journal of `output`, which is removed if the block ends without an exception."""
-    folder = output.resolve().with_name(f".{output.resolve().name}.parts")
+    folder = hidden_beside(output, ".parts")
     try:
         yield folder
     except BaseException:
         if folder.exists():
             logger.warning(f"the same command goes on from the work that is kept in {folder}")
         raise
-    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # there is none, or it holds somebody else's files too
+        for file in folder.iterdir():
+            if re.fullmatch("[0-9a-f]{64}", file.name):
+                file.unlink()
+        folder.rmdir()
 
 
 def run(task: Task, shards: Iterable[Shard], runner: Runner, folder: Path) -> Iterator[Outcome]:
@@ -44,7 +49,7 @@ def run(task: Task, shards: Iterable[Shard], runner: Runner, folder: Path) -> It
         kept = 0
         for shard in shards:
             names.append(hashlib.sha256(json.dumps([settings, shard]).encode()).hexdigest())
-            with suppress(OSError, ValueError):  # a power cut can leave a file empty
+            with suppress(OSError, ValueError):  # a file is cut short if its run was stopped
                 kept += len(_read(folder / names[-1]).results)
                 continue
             yield names[-1], shard
@@ -52,8 +57,10 @@ def run(task: Task, shards: Iterable[Shard], runner: Runner, folder: Path) -> It
             logger.warning(f"{kept} result(s) were kept from earlier")
 
     for name, outcome in runner(task, missing()):
-        with atomic_output(folder / name) as file:
-            file.write(json.dumps([[*map(task.dump, outcome.results)], outcome.errors]).encode())
+        record = [[*map(task.dump, outcome.results)], outcome.errors]
+        with naming_failures(folder):
+            folder.mkdir(exist_ok=True)
+            (folder / name).write_text(json.dumps(record), encoding="ascii")
     for results, errors in (_read(folder / name) for name in names):
         yield Outcome([*map(task.restore, results)], errors)
 

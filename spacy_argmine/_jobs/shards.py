@@ -60,8 +60,20 @@ class Worker:
             if len(shard) == 1:
                 cause = error if isinstance(error, ArgmineError) else repr(error)
                 return Outcome([], [f"{shard[0][0]}: {cause}"])
-        first, second = self(shard[: len(shard) // 2]), self(shard[len(shard) // 2 :])
-        return Outcome(first.results + second.results, first.errors + second.errors)
+        return joined([self(shard[: len(shard) // 2]), self(shard[len(shard) // 2 :])])
+
+
+def joined(outcomes: Iterable[Outcome]) -> Outcome:
+    whole = Outcome([], [])
+    for results, errors in outcomes:
+        whole.results.extend(results)
+        whole.errors.extend(errors)
+    return whole
+
+
+def fatal(where: str) -> Outcome:
+    """That of an item whose worker died twice: in its shard, and then with that item alone."""
+    return Outcome([], [f"{where}: its worker process died twice, perhaps for lack of memory"])
 
 
 def sharded(task: Task, items: Iterable[tuple[str, Any]]) -> Iterator[Shard]:

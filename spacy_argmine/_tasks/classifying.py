@@ -11,7 +11,7 @@ from .._defaults import DEBATE_MODEL
 from .._errors import ArgmineError
 from .._formats.pairs import parse_pair
 from .._graph.pairs import Pair
-from .._loading import Model, load
+from .._loading import Model, load, use_gpu
 from .._models.miner import ArgumentMiner
 from .._models.pairs.pipe import ArgumentPairClassifier
 
@@ -74,18 +74,20 @@ def predict(
 
 
 def classify(
-    pairs: Iterable[Mapping[str, Any]], *, model: Model = DEBATE_MODEL
+    pairs: Iterable[Mapping[str, Any]], *, model: Model = DEBATE_MODEL, gpu_id: int = -1
 ) -> Iterator[dict[str, Any]]:
     """Score pairs of a topic and a text, giving each record back in order with "scores" added.
 
     Args:
         pairs: Records with a "topic" and a "text".
         model: A name, a folder or a loaded pipeline, with a pair classifier.
+        gpu_id: The GPU to use, or -1 for the CPU.
 
     Example:
         pair = {"topic": "We should ban boxing", "text": "Boxing damages the brain."}
         print(next(spacy_argmine.classify([pair]))["scores"])
     """
+    use_gpu(gpu_id)
     pipes = classifiers(model)
     return (
         {**record, "scores": scores}

@@ -24,7 +24,7 @@ from .._formats.conll.token_tables import all_runs
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import graph_of, pairs_of, restrict
 from .._graph.paragraphs import split_paragraphs
-from .._io.guard import check_output
+from .._io.guard import guarded
 from .._io.output import write_text_file
 from .._metrics.pairing import pair_up
 from .._progress import progress
@@ -95,17 +95,11 @@ def convert(
     to_format = to_format or named_format(target) or ("docbin" if by_split else None)
     if to_format not in VIEWS or type_system:
         to_format = output_format(target, to_format, "to_format")
-    check_output(target, [source])
-    skipped: list[ArgmineError] | None = [] if skip_errors else None
-    graphs = read_corpus(source, from_format, skipped)
-    if skipped and not graphs:
-        raise ArgmineError(f"{source}: has no document that can be read")
+    inputs = [source, type_system]
+    # The files of the splits are known only once the corpus is read.
+    with guarded([] if by_split else [target], inputs):
+        graphs = _chosen(source, from_format, labels, skip_errors)
     lang = lang or language_of(source, from_format)
-    if labels:
-        known = {label for graph in graphs for p in graph.passages for label in p.scores}
-        if unknown := set(labels) - known:
-            raise ArgmineError(f"{source}: has no label {min(unknown)!r}, only {sorted(known)}")
-        graphs = [kept for graph in graphs if (kept := restrict(graph, labels)).passages]
     written = {target: graphs}
     if by_split:
         split_of = splitter(str(from_format))
@@ -116,13 +110,29 @@ def convert(
         }
     if paragraphs:
         written = {path: split_paragraphs(own) for path, own in written.items()}
-    for path, own in written.items():
-        shown = progress(own, "Writing", len(own))
-        if to_format in VIEWS:
-            write_text_file(view(to_format)(shown), path)
-        else:
-            write_corpus(shown, path, to_format, lang, type_system)
+    with guarded(written, inputs):
+        for path, own in written.items():
+            shown = progress(own, "Writing", len(own))
+            if to_format in VIEWS:
+                write_text_file(view(to_format)(shown), path)
+            else:
+                write_corpus(shown, path, to_format, lang, type_system)
     return written
+
+
+def _chosen(
+    source: Path, format: str | None, labels: Sequence[str] | None, skip_errors: bool
+) -> list[ArgumentGraph]:
+    skipped: list[ArgmineError] | None = [] if skip_errors else None
+    graphs = read_corpus(source, format, skipped)
+    if skipped and not graphs:
+        raise ArgmineError(f"{source}: has no document that can be read")
+    if not labels:
+        return graphs
+    known = {label for graph in graphs for p in graph.passages for label in p.scores}
+    if unknown := set(labels) - known:
+        raise ArgmineError(f"{source}: has no label {min(unknown)!r}, only {sorted(known)}")
+    return [kept for graph in graphs if (kept := restrict(graph, labels)).passages]
 
 
 def split(
@@ -154,6 +164,17 @@ def split(
     if by not in ("topic", "pair"):
         raise ArgmineError(f"`by` cannot be {by!r}: choose topic or pair")
     to_format = output_format(Path(folder), to_format, "to_format")
+    wanted = dict(zip(SPLITS, map(int, shares.split(":")), strict=False))
+    paths = {name: split_path(Path(folder), name, to_format) for name in wanted}
+    with guarded(paths.values(), [source]):
+        found = _split(source, by, wanted, seed)
+        written = {paths[name]: own for name, own in found.items()}
+        for path, own in written.items():
+            write_corpus(progress(own, "Writing", len(own)), path, to_format, lang)
+    return written
+
+
+def _split(source: StrPath, by: str, shares: dict[str, int], seed: int) -> splits.Splits:
     graphs = read_corpus(source)
     if not all(graph.topic for graph in graphs):
         raise ArgmineError(f"{source}: has documents without a topic")
@@ -162,12 +183,7 @@ def split(
         graphs = [graph_of(pair, graph.id) for graph in graphs for pair in pairs_of([graph])]
         # A repeated pair goes to one split, or the test would reward remembering it.
         groups = [(graph.topic, graph.text) for graph in graphs]
-    wanted = dict(zip(SPLITS, map(int, shares.split(":")), strict=False))
-    found = splits.split(graphs, groups, wanted, seed)
-    written = {split_path(Path(folder), name, to_format): own for name, own in found.items()}
-    for path, own in written.items():
-        write_corpus(progress(own, "Writing", len(own)), path, to_format, lang)
-    return written
+    return splits.split(graphs, groups, shares, seed)
 
 
 def vote(runs: Sequence[Corpus], *, lang: str | None = None) -> list[ArgumentGraph]:

@@ -73,6 +73,7 @@ def mine(
     gpu_id: int = ...,
     processes: int | None = ...,
     ray: str | None = ...,
+    ray_device: str | None = ...,
     skipped: list[ArgmineError] | None = ...,
 ) -> Iterator[ArgumentGraph]: ...
 
@@ -86,6 +87,7 @@ def mine(
     gpu_id: int = -1,
     processes: int | None = None,
     ray: str | None = None,
+    ray_device: str | None = None,
     skipped: list[ArgmineError] | None = None,
 ) -> ArgumentGraph | Iterator[ArgumentGraph]:
     """Find the argument graph of one string, or of each of many texts, in order and as needed.
@@ -99,6 +101,7 @@ def mine(
         gpu_id: The GPU to use, or -1 for the CPU.
         processes: How many copies of the model to run.
         ray: "local", "auto" or the address of a Ray cluster to run on.
+        ray_device: "cpu" or "gpu". By default Ray's actors take the GPUs if there are any.
         skipped: A list for the errors of texts that cannot be used, which are then left out with
             a notice. By default the first is raised.
 
@@ -106,7 +109,7 @@ def mine(
         graph = spacy_argmine.mine("Fees should go, as they deter the poor.")
         print(graph.main_point.text)
     """
-    task, job = Mining(model, topic, min_score), Job(gpu_id, processes, ray)
+    task, job = Mining(model, topic, min_score), Job(gpu_id, processes, ray, ray_device=ray_device)
 
     def graphs(errors: list[ArgmineError] | None) -> Iterator[ArgumentGraph]:
         with job.results(task, placed(usable(given_texts(texts), errors))) as results:

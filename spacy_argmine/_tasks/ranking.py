@@ -1,8 +1,9 @@
 """The best claims and evidence for a topic in a stream of texts."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
+from typing import Any
 
 from spacy.util import minibatch
 
@@ -24,6 +25,12 @@ from .shortlist import Sentence
 _DEPTH = 10
 
 
+@dataclass(frozen=True, kw_only=True)
+class SourcedFinding(Finding):
+    #: That of the text in which it was found.
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+
 @dataclass
 class _Candidate:
     sentence: Sentence
@@ -41,6 +48,7 @@ def rank(
     balance: bool = False,
     min_score: float = 0.5,
     shortlist: int = SHORTLIST,
+    gpu_id: int = -1,
 ) -> list[Finding]:
     """Find the best claims and evidence for a topic, the best of each kind first.
 
@@ -53,6 +61,7 @@ def rank(
         balance: Take each side in turn.
         min_score: Leave out what scores less.
         shortlist: Score only this many sentences, chosen by BM25. 0 scores all.
+        gpu_id: The GPU to use, or -1 for the CPU.
 
     Example:
         for finding in spacy_argmine.rank("We should ban boxing", "Boxing damages the brain."):
@@ -60,9 +69,8 @@ def rank(
     """
     check_settings(topic, top, min_score, shortlist)
     sentences = shortlisting.sentences_of(progress(usable(given_texts(texts)), "Reading"))
-    return rank_sentences(
-        topic, sentences, classifiers(load_checked(model)), kind, top, balance, min_score, shortlist
-    )
+    pipes = classifiers(load_checked(model, gpu_id))
+    return rank_sentences(topic, sentences, pipes, kind, top, balance, min_score, shortlist)
 
 
 def check_settings(topic: str, top: int, min_score: float, shortlist: int) -> None:
@@ -148,7 +156,7 @@ def _finding(
     )
     is_evidence = kind in (vocabulary.EVIDENCE, *vocabulary.EVIDENCE_TYPES)
     pro = scores.get(stance_label or "")
-    return Finding(
+    return SourcedFinding(
         source=sentence.source,
         path=sentence.path,
         start=sentence.start,
@@ -160,6 +168,7 @@ def _finding(
         score=scores[kind],
         duplicates=sentence.duplicates,
         scores=scores,
+        metadata=dict(sentence.metadata),
     )
 
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
+
 from .._corpus import StrPath
 from .._doc.languages import WHITESPACE, blank
-from .._errors import ArgmineError
+from .._errors import ArgmineError, attempt
 from .._formats.conll.token_tables import tokenize
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import pairs_of
 from .._inference import predict_and_compare
+from .._io.guard import check_output, guarded
 from .._io.output import write_text_file
-from .._loading import Model, load_checked, name_of
+from .._loading import Model, load_checked, locate, name_of
 from .._metrics import genres, statistics
 from .._metrics.calibration import calibration_errors
 from .._metrics.feedback import score_feedback
@@ -53,6 +56,8 @@ def evaluate(
     Example:
         print(spacy_argmine.evaluate("essays", "examples/comments")["c_f1_50"])
     """
+    inputs = [corpus, model.path if isinstance(model, Language) else attempt(locate, model)]
+    check_output(html, inputs)
     golds, nlp = graphs_of(corpus), load_checked(model, gpu_id)
     if pairs := list(pairs_of(golds)):
         if intervals or gold_spans or html:
@@ -70,7 +75,8 @@ def evaluate(
     tokenizer = blank(WHITESPACE).tokenizer if language_for(corpus) == WHITESPACE else None
     found = predict_and_compare(nlp, golds, gold_spans, tokenizer)
     comparisons = list(progress(found, "Mining", len(golds)))
-    scores = _score(comparisons, rule, intervals, html)
+    with guarded([html], inputs):
+        scores = _score(comparisons, rule, intervals, html)
     if scores["rule"] != genres.RULE:
         scores |= calibration_errors(comparisons)
     if gold_spans:
@@ -109,6 +115,8 @@ def score(
         raise TypeError("score needs predictions")
     if len(predicted) > 1 and (intervals or against or html):
         raise ArgmineError("`intervals`, `against` and `html` take one prediction, not several")
+    inputs = [gold, *predicted, against]
+    check_output(html, inputs)
     golds = graphs_of(gold)
     if len(predicted) == 1 and not any(golds) and any(pairs_of(golds)):
         found = (graph.passages for graph in matching(golds, predicted[0]))
@@ -120,7 +128,8 @@ def score(
         return list(map(Comparison, golds, matching(golds, run), tokens))
 
     runs = [compare(run) for run in predicted]
-    each = [_score(comparisons, rule, intervals, html) for comparisons in runs]
+    with guarded([html], inputs):
+        each = [_score(comparisons, rule, intervals, html) for comparisons in runs]
     if each[0]["rule"] == genres.RULE and (against or len(each) > 1):
         raise ArgmineError("the rule genres scores one prediction alone")
     scores = each[0] if len(each) == 1 else statistics.over_runs(each)

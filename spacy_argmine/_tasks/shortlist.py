@@ -1,6 +1,6 @@
 """Choosing, by BM25, which sentences of a large collection are worth a model's time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 from typing import Any
@@ -27,6 +27,7 @@ class Sentence:
     path: str
     start: int
     text: str
+    metadata: Mapping[str, Any]
     #: How many others with the same words it stands for.
     duplicates: int = 0
 
@@ -35,7 +36,7 @@ def sentences_of(sources: Iterable[Text]) -> Iterator[Sentence]:
     for source in sources:
         for start, end in find_sentences(source.text):
             if any(map(str.isalpha, text := source.text[start:end])):
-                yield Sentence(source.id, source.path, start, text)
+                yield Sentence(source.id, source.path, start, text, source.metadata)
 
 
 def _stems(texts: Sequence[str], as_ids: bool = False) -> Any:
