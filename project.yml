@@ -17,6 +17,12 @@ vars:
   abstrct: "assets/abstrct-master.zip"
   # The folder of the German XML files.
   microtexts: "assets/microtexts-de"
+  # Other people's texts that the general models also learn from, if they are there.
+  found: "assets/open-arguments-found.jsonl"
+  # The folder of the genres that they are measured on.
+  genres: "assets/genres"
+  # "general" or "general-large".
+  general: "general"
   # The file in configs/ that `train` uses.
   config: "essays"
   # The bundled pipeline that `bundle` replaces. `export` uses its description for a config that has
@@ -66,12 +72,53 @@ assets:
 
 workflows:
   all: [convert, train, export, evaluate, package]
+  general: [general-prepare, general-train, general-export]
   corpora: [comments-train, abstrct-train, microtexts-train]
   debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
   eger: [convert, eger-prepare, eger-compare]
   laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
 
 commands:
+  - name: general-prepare
+    help: "Join Open Arguments with those of the other corpora that are at hand"
+    script:
+      - >-
+        python scripts/prepare_general.py corpus/general '${vars.found}' '${vars.cdcp}'
+        '${vars.ce2014}'
+    outputs: [corpus/general/train.spacy, corpus/general/dev.spacy]
+    no_skip: true
+
+  - name: general-train
+    help: "Train a general model"
+    script:
+      - >-
+        python -m spacy train configs/${vars.general}.cfg --output training/${vars.general}
+        --paths.train corpus/general/train.spacy --paths.dev corpus/general/dev.spacy
+        --gpu-id ${vars.gpu_id}
+    deps: ["configs/${vars.general}.cfg", corpus/general/train.spacy]
+    outputs: ["training/${vars.general}/model-best"]
+
+  - name: general-export
+    help: "Average its last checkpoints, calibrate them and store them as int8"
+    script:
+      - >-
+        python scripts/export_general.py training/${vars.general} configs/${vars.general}.meta.json
+        corpus/general/dev.spacy training/${vars.general}/model-export
+    deps: ["training/${vars.general}/model-best"]
+    outputs: ["training/${vars.general}/model-export"]
+    no_skip: true
+
+  - name: general-evaluate
+    help: "Score a bundled general model on the genres and the essays, beside the essay model"
+    script:
+      - >-
+        python scripts/score_general.py ${vars.general} '${vars.genres}' '${vars.essays}'
+        metrics/${vars.general}.json --gpu-id ${vars.gpu_id}
+      - >-
+        python scripts/score_general.py essays '${vars.genres}' '${vars.essays}'
+        metrics/essays-genres.json --gpu-id ${vars.gpu_id}
+    no_skip: true
+
   # The corpus is not among the deps, so that a missing one gets the converter's message.
   - name: convert
     help: "Convert the essays to DocBin, split 286/36/80"

@@ -20,7 +20,9 @@ _BUNDLED = Path(__file__).parent / "models"
 def load(name: str | Path = DEFAULT_MODEL, **overrides: Any) -> Language:
     """Load a bundled pipeline, an installed one or a folder, tried in that order.
 
-    `overrides` are those of `spacy.load`: `vocab`, `disable`, `enable`, `exclude`, `config`.
+    Args:
+        name: A bundled name, a package's name or a path.
+        overrides: Those of `spacy.load`: `vocab`, `disable`, `enable`, `exclude` and `config`.
 
     Example:
         nlp = spacy_argmine.load("essays")

@@ -9,6 +9,7 @@ from .._errors import ArgmineError
 from .._graph.scheme import Scheme
 from .._graph.units import CERTAIN, Relation, Unit, predicted_score
 from .._graph.vocabulary import polarity
+from .chain import Ints
 from .ilp import solve_structure
 from .structure import Bools, Floats, Structure, best_structure
 from .theses import ThesisRule, best_sides, pool_theses
@@ -108,13 +109,14 @@ class ThesisLabeller(Labeller):
             )
         self._thesis = self._types.index(thesis_label)
 
-    def choose(self, units: Sequence[Unit], types: Floats, votes: Floats) -> Bools:
-        """Which of a whole text's units are theses. `votes` are the detector's log-odds."""
+    def choose(self, units: Sequence[Unit], types: Floats, votes: Floats, sentences: Ints) -> Bools:
+        """Which of a whole text's units are theses. Each has its sentence's vote and number."""
         others = np.logaddexp.reduce(np.delete(types, self._thesis, axis=1), axis=1)
         odds = types[:, self._thesis] - others
         fixed = np.array(list(map(_is_fixed, units)))
         given = np.array([unit.label == self._types[self._thesis] for unit in units])
-        return self._rule.choose(np.where(fixed, np.where(given, np.inf, -np.inf), odds), votes)
+        odds = np.where(fixed, np.where(given, np.inf, -np.inf), odds)
+        return self._rule.choose(odds, votes, sentences)
 
     def decode_around(
         self,

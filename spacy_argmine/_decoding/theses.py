@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .chain import Ints
 from .structure import Bools, Floats
 from .trees import ROOT
 
@@ -20,7 +21,12 @@ class ThesisRule(NamedTuple):
     #: Added to each unit's log-odds of opposing the thesis.
     opposing: float = 0.0
 
-    def choose(self, by_linker: Floats, by_detector: Floats) -> Bools:
+    def choose(self, by_linker: Floats, by_detector: Floats, sentences: Ints) -> Bools:
+        """The detector judges sentences. It speaks only for the linker's choice in each."""
+        best = np.full(sentences.max() + 1, -np.inf)
+        np.maximum.at(best, sentences, by_linker)
+        lesser = np.minimum(by_detector, by_linker)
+        by_detector = np.where(by_linker == best[sentences], by_detector, lesser)
         evidence = self.linker * by_linker + self.detector * by_detector
         chosen = evidence > self.restatement
         chosen[evidence.argmax()] |= evidence.max() > self.least

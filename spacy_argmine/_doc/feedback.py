@@ -10,7 +10,16 @@ from .storage import require_graph
 
 
 def feedback(essay: Doc | ArgumentGraph, codes: Collection[str] | None = None) -> Feedback:
-    """The findings with these `codes`, or else those that are on by default, in text order."""
+    """Say what an essay's structure lacks, in text order. That is no basis for a grade.
+
+    Args:
+        essay: A Doc that a pipeline has analysed, or a graph.
+        codes: The findings to look for. By default, those that are usually right.
+
+    Example:
+        graph = spacy_argmine.mine("Fees should go, as they deter the poor.")
+        print([remark.message for remark in spacy_argmine.feedback(graph).findings])
+    """
     return feedback_on(require_graph(essay), codes, essay if isinstance(essay, Doc) else None)
 
 

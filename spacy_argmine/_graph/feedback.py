@@ -56,6 +56,8 @@ class Remark:
 
 @dataclass(frozen=True)
 class Feedback:
+    """What an essay's structure lacks, and counts of what it has."""
+
     findings: list[Remark]
     counts: dict[str, float]
 

@@ -130,7 +130,8 @@ def match_units(
 
 
 def _describe(unit: Unit) -> str:
-    return f'{unit.label}{f" ({unit.stance})" * bool(unit.stance)} "{unit.text}"'
+    stance = f" ({unit.stance})" if unit.stance else ""
+    return f'{unit.label}{stance} "{unit.text}"'
 
 
 def _tell(link: Relation | None) -> str | None:

@@ -29,7 +29,9 @@ def make_miner(nlp: Language, name: str, model: str, scorer: Scorer | None) -> "
 
 
 class ArgumentMiner(Pipe):
-    """Runs its pipeline on a Doc of its own, so the host's tokens and tensor stay as they are.
+    """The pipe `argument_miner`: a whole argument pipeline as one step of another.
+
+    It runs that pipeline on a Doc of its own, so the host's tokens and tensor stay as they are.
 
     The inner pipeline is saved with the host, which so keeps its results when a bundled model
     is updated or a folder moves.

@@ -56,11 +56,10 @@ class RolePipe(GraphPipe):
             roles.update(map(self._role, runs))
             across |= any(Gap.PARAGRAPH in layout.gaps[run.start + 1 : run.end] for run in runs)
         if left_out:
+            more = " and more, which argmine check lists" if len(left_out) > _LISTED else ""
             logger.warning(
                 f"{self.name} leaves out {len(left_out)} units that overlap an earlier one or hold "
-                f"no word: {'; '.join(left_out[:_LISTED])}"
-                + " and more, which argmine check lists"
-                * (len(left_out) > _LISTED)
+                f"no word: {'; '.join(left_out[:_LISTED])}{more}"
             )
         ordered = [list(role) for role in sorted(roles, key=repr)]
         self.cfg.update(roles=ordered, across_paragraphs=across)

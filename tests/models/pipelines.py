@@ -15,7 +15,7 @@ CNN = {
 ENCODERS = ["embedded", "tok2vec", "paragraphs", "adapters", "transformer"]
 
 
-def build(encoder, bert=None, *, linker=True, sides=False, **settings):
+def build(encoder, bert=None, *, linker=True, sides=False, linker_settings=(), **settings):
     nlp = spacy.blank("en")
     tok2vec = {"@architectures": "spacy.Tok2VecListener.v1", "width": 32}
     if encoder == "embedded":
@@ -37,7 +37,8 @@ def build(encoder, bert=None, *, linker=True, sides=False, **settings):
     nlp.add_pipe("argument_tagger", config={"model": model, "relations": not linker})
     if linker:
         nlp.add_pipe(
-            "argument_linker", config={"model": {**model, "pair_width": 16}, "sides": sides}
+            "argument_linker",
+            config={"model": {**model, "pair_width": 16}, "sides": sides, **dict(linker_settings)},
         )
     nlp.add_pipe("argument_cleaner")
     return nlp

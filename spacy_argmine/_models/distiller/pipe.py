@@ -41,6 +41,8 @@ def make_distiller(
 
 
 class ArgumentDistiller(GraphPipe):
+    """The pipe `argument_distiller`, which in training pulls the encoder towards a larger model's."""
+
     weight: float
     #: The teacher's vectors for each training text, with and without its title. They are found by
     #: its words, so a text that is laid out afresh has them too, and an excerpt has none.

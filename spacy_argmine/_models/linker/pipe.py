@@ -19,7 +19,7 @@ from ..._decoding.linking import DECODERS, GRAPH, Labeller, ThesisLabeller
 from ..._decoding.structure import Floats
 from ..._decoding.theses import ThesisRule
 from ..._doc import features
-from ..._doc.layout import Layout, get_layout
+from ..._doc.layout import Gap, Layout, get_layout
 from ..._doc.storage import stored_graph
 from ..._errors import ArgmineError
 from ..._graph.editing import with_units
@@ -171,8 +171,10 @@ class ArgumentLinker(GraphPipe):
             )
         else:
             labeller = ThesisLabeller(self._scheme, votes.label, self.thesis_rule)
-            middles = [sum(get_layout(doc).locate(unit)) // 2 for unit in graph.units]
-            is_thesis = labeller.choose(graph.units, scores[0], votes.odds[middles])
+            layout = get_layout(doc)
+            middles = [sum(layout.locate(unit)) // 2 for unit in graph.units]
+            sentences = layout.numbers(Gap.SENTENCE)[middles]
+            is_thesis = labeller.choose(graph.units, scores[0], votes.odds[middles], sentences)
             decoded = [
                 labeller.decode_around(is_thesis[part], *own)
                 for part, own in zip(parts, each, strict=True)

@@ -75,6 +75,8 @@ class _Window(NamedTuple):
 
 
 class ArgumentExtractor(ArgumentTagger):
+    """The pipe `argument_extractor`: LSTM-ER, which relates units along syntactic paths."""
+
     max_units: int
     entity_steps: int
     sampling_decay: float

@@ -85,7 +85,9 @@ def make_pair_classifier(
 
 
 class ArgumentPairClassifier(TrainablePipe):
-    """Settings are attributes, so that a config can override them; `cfg` holds what was learnt."""
+    """The pipe `argument_pair_classifier`, which scores sentences against `doc._.topic`."""
+
+    # Settings are attributes, so that a config can override them; `cfg` holds what was learnt.
 
     level: str
     threshold: float

@@ -94,6 +94,8 @@ class TreePipe(RolePipe):
 
 
 class ArgumentParser(TreePipe):
+    """The pipe `argument_parser`, which finds whole graphs as dependency trees over words."""
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],

@@ -54,7 +54,10 @@ def make_transition_parser(
 
 
 class ArgumentTransitionParser(TreePipe):
-    """Parses a copy of each window, so that the Doc's own syntax and sentences stay as they are."""
+    """The pipe `argument_transition_parser`: spaCy's own parser, on the trees of argument graphs.
+
+    It parses a copy of each window, so that the Doc's own syntax and sentences stay as they are.
+    """
 
     def __init__(
         self, vocab: Vocab, model: Model[Any, Any], name: str, scorer: Scorer | None, max_words: int
