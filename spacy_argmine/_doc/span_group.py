@@ -9,7 +9,7 @@ import zlib
 from typing import Any
 
 import srsly
-from spacy.tokens import Span, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 
 #: A span in `SpanGroup.to_bytes`: id, kb_id, label, start, end, start_char, end_char.
 _STORED_SPAN = struct.Struct(">QQQllll")
@@ -28,6 +28,12 @@ class AnchoredGroup(SpanGroup):
             pass
         realign(self)
         return super().__getitem__(i)
+
+    def copy(self, doc: Doc | None = None) -> "AnchoredGroup":
+        """spaCy's own would give a plain group."""
+        realign(self)
+        plain = super().copy(doc)
+        return AnchoredGroup(plain.doc, name=plain.name, attrs=plain.attrs, spans=plain)
 
     def to_bytes(self) -> bytes:
         realign(self)

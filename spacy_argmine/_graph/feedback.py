@@ -99,7 +99,7 @@ def feedback_on(
 
 def _find(graph: ArgumentGraph) -> Iterator[tuple[str, int, int]]:
     paragraphs = _paragraphs(graph.text)
-    if not paragraphs:
+    if not paragraphs or (graph.argues is not None and not graph.units):
         return
     whole = paragraphs[0][0], paragraphs[-1][1]
     if not graph.theses:
