@@ -10,6 +10,7 @@ COMMANDS = {
     "feedback": "Say what each essay's structure lacks.",
     "rank": "Find the best claims and evidence for a topic.",
     "classify": "Score pairs of a topic and a text.",
+    "serve": "Start an HTTP API and a page to try it in.",
     "convert": "Convert a corpus to another format.",
     "check": "Report what a corpus holds, and its faults.",
     "agree": "Compare two annotators.",

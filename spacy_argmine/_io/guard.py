@@ -94,10 +94,18 @@ def _paths(inputs: Iterable[object]) -> list[Path]:
 
 
 def _visible_files(folder: Path) -> list[Path]:
+    """Without notices or errors, which reading the folder gives."""
+
+    def hide(_: logging.LogRecord) -> bool:
+        return False
+
+    logger.addFilter(hide)
     try:
         return [file for file in walk(folder) if file.exists()]
-    except ArgmineError:  # reading the folder reports it
+    except ArgmineError:
         return []
+    finally:
+        logger.removeFilter(hide)
 
 
 def _lies_in(path: Path, folder: Path) -> bool:

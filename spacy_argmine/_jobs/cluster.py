@@ -7,9 +7,10 @@ import logging
 import os
 import pickle
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from itertools import chain
 from typing import Any
 from unittest.mock import patch
@@ -93,12 +94,16 @@ def run_on_ray(
     actors: int | None,
     device: str | None = None,
 ) -> Iterator[tuple[str, Outcome]]:
-    """Each shard's outcome, under the name that the shard came with."""
+    """Each shard's outcome, under the name that the shard came with.
+
+    Take them all before printing any.
+    """
     ray = _import_ray(address)
     shards = iter(shards)
     if (first := next(shards, None)) is None:
         return
-    with _connected(ray, address):
+    # Ray reports an actor's death on standard output, where the results go afterwards.
+    with redirect_stdout(sys.stderr), _connected(ray, address):
         ray.data.DataContext.get_current().enable_progress_bars = False
         # Ray's object store spills to disk what does not fit in memory.
         blocks = [ray.put(_block(item)) for item in chain([first], shards)]

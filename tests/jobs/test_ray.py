@@ -5,12 +5,14 @@ import sys
 from importlib.util import find_spec
 from inspect import signature
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 
 from spacy_argmine import ArgmineError
 from spacy_argmine._corpus import read_corpus
 from spacy_argmine._formats.jsonl import format_line
+from spacy_argmine._jobs import cluster
 from spacy_argmine._jobs.cluster import _placement
 
 from .conftest import MODEL
@@ -28,6 +30,17 @@ def test_ray_gives_what_one_process_gives(texts, expected):
     )
     assert (done.returncode, done.stdout) == (1, ""), done.stderr
     assert "".join(map(format_line, read_corpus(output))) == expected
+
+
+def test_what_ray_prints_stays_out_of_the_results(monkeypatch, capsys):
+    def init(*_, **__):
+        print("(raylet) A worker died")
+        raise ConnectionError("no cluster")
+
+    monkeypatch.setattr(cluster, "_import_ray", lambda address: MagicMock(init=init))
+    with pytest.raises(ArgmineError, match="no cluster"):
+        list(cluster.run_on_ray(None, [("0", [])], address="auto", actors=1))
+    assert tuple(capsys.readouterr()) == ("", "(raylet) A worker died\n")
 
 
 def placement(actors, device=None, **resources):
