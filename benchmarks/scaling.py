@@ -17,8 +17,8 @@ from typing import Any
 
 import typer
 
-from spacy_argmine._cli.common import write_json
-from spacy_argmine._corpus import read_corpus
+from spacy_argmine import read_corpus
+from spacy_argmine.tools import write_json
 
 COMMAND = Path(sys.executable).with_name("argmine")
 #: Starts the command and gives its peak memory. A child's peak begins at its parent's, and this

@@ -1,9 +1,9 @@
 """Time our pipelines, a bare encoder and a stock spaCy pipeline, in one run on the same texts.
 
-The bare encoder is that of "essays": torch's forward pass alone, in float32, over the same
-paragraphs already tokenised and padded, in length-sorted batches. The pipelines go from strings to
-graphs. The encoder and the stock pipeline each get whichever batch size is fastest, and the stock
-span finder the threshold that is best on dev. Runs alternate, and each time is the median.
+The bare encoder is the one that "essays" began as: torch's forward pass alone, in float32, over
+the same paragraphs already tokenised and padded, in length-sorted batches. The pipelines go from
+strings to graphs. The encoder and the stock pipeline each get whichever batch size is fastest, and
+the stock span finder the threshold that is best on dev. Runs alternate; each time is the median.
 """
 
 import json
@@ -19,14 +19,11 @@ from typing import Any
 import torch
 import typer
 from spacy.language import Language
-from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer
 
 import spacy_argmine
-from spacy_argmine._bridge import get_shim
-from spacy_argmine._cli.common import write_json
-from spacy_argmine._corpus import read_corpus
-from spacy_argmine._inference import predict_and_compare
-from spacy_argmine._metrics.graphs import score_graphs
+from spacy_argmine import evaluate, read_corpus
+from spacy_argmine.tools import write_json
 
 MODELS = ("essays", "essays-large")
 #: In paragraphs, and in essays.
@@ -35,13 +32,13 @@ THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def bare_encoder(nlp: Language, texts: Sequence[str], size: int) -> Callable[[], None]:
-    pipe: Any = nlp.get_pipe("argument_encoder")
-    transformer = get_shim(pipe.model).module.transformer_on(torch.device("cpu"))
-    tokenizer = Tokenizer.from_str(pipe.model.attrs["tokenizer"])
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
+    model = nlp.config["components"]["argument_encoder"]["model"]
+    name, revision = model["name"], model["revision"]
+    transformer = AutoModel.from_pretrained(name, revision=revision).float().eval()
+    transformer.pooler = None
+    tokenizer: Any = AutoTokenizer.from_pretrained(name, revision=revision)
     lines = [line for text in texts for line in text.splitlines() if line.strip()]
-    pieces = sorted((torch.tensor(tokenizer.encode(line).ids) for line in lines), key=len)
+    pieces = sorted((torch.tensor(tokenizer.encode(line)) for line in lines), key=len)
     batches = [
         torch.nn.utils.rnn.pad_sequence(pieces[start : start + size], batch_first=True)
         for start in range(0, len(pieces), size)
@@ -57,12 +54,12 @@ def bare_encoder(nlp: Language, texts: Sequence[str], size: int) -> Callable[[],
 
 def tune_span_finder(nlp: Language, dev: Path) -> dict[str, float]:
     """Leaves the best threshold set, and gives the C-F1 of each."""
-    golds = list(read_corpus(dev))
+    golds = read_corpus(dev)
     finder: Any = nlp.get_pipe("span_finder")
     found = {}
     for threshold in THRESHOLDS:
         finder.cfg["threshold"] = threshold
-        found[threshold] = score_graphs(list(predict_and_compare(nlp, golds)))["c_f1_100"]
+        found[threshold] = evaluate(nlp, golds)["c_f1_100"]
     finder.cfg["threshold"] = max(found, key=found.__getitem__)
     return {str(threshold): score for threshold, score in found.items()}
 
@@ -82,7 +79,7 @@ def main(
     corpus: Path, stock: Path | None = None, repeats: int = 3, output: Path | None = None
 ) -> None:
     """`stock` is the pipeline that configs/stock.cfg trains. dev.spacy lies beside `corpus`."""
-    golds = list(read_corpus(corpus))
+    golds = read_corpus(corpus)
     texts = [gold.text for gold in golds]
     pipelines = {name: spacy_argmine.load(name) for name in MODELS}
     runs: dict[tuple[str, int], Callable[[], None]] = {
@@ -98,7 +95,7 @@ def main(
         tried = tune_span_finder(pipelines["stock"], corpus.with_name("dev.spacy"))
         systems["stock"]["dev_c_f1_100_by_threshold"] = tried
     for name, nlp in pipelines.items():  # which also warms them up
-        scores = score_graphs(list(predict_and_compare(nlp, golds)))
+        scores = evaluate(nlp, golds)
         systems[name] |= {key: scores[key] for key in ("rule", "c_f1_100")}
     rounds = [{key: seconds(run) for key, run in runs.items()} for _ in range(repeats)]
     for name, size in runs:

@@ -7,44 +7,42 @@ from typing import Any
 import srsly
 import typer
 
-from spacy_argmine import ArgumentGraph
-from spacy_argmine._cli.convert import write_part
-from spacy_argmine._corpus import SUFFIXES, read_corpus
-from spacy_argmine._graph.pairs import restrict
+from spacy_argmine import ArgumentGraph, read_corpus, write_corpus
+from spacy_argmine.tools import keep_labels
 
 
 def matches(graph: ArgumentGraph, phrases: Iterable[str]) -> bool:
     return any(phrase in str(graph.topic).lower() for phrase in phrases)
 
 
-def write(graphs: list[ArgumentGraph], dev_phrases: list[str], folder: Path, format: str) -> None:
+def write(graphs: list[ArgumentGraph], dev_phrases: list[str], folder: Path, suffix: str) -> None:
     for name, is_dev in (("train", False), ("dev", True)):
-        part = [graph for graph in graphs if matches(graph, dev_phrases) == is_dev]
-        write_part(part, folder / f"{name}{SUFFIXES[format]}", format, "en")
+        own = [graph for graph in graphs if matches(graph, dev_phrases) == is_dev]
+        write_corpus(own, folder / f"{name}{suffix}")
 
 
 def main(topics: Path, corpus: Path) -> None:
     phrases: Any = srsly.read_yaml(topics)
     articles = [
-        restrict(graph, ["claim"]) if matches(graph, phrases["evidence_test"]) else graph
+        keep_labels(graph, ["claim"]) if matches(graph, phrases["evidence_test"]) else graph
         for graph in read_corpus(corpus / "ibm-ce-2015/train.spacy")
     ]
     sentences = read_corpus(corpus / "ibm-evidence/train.spacy")
     kept = [graph for graph in sentences if not matches(graph, phrases["articles_test"])]
-    write(articles + kept, phrases["dev"], corpus / "debate", "docbin")
+    write(articles + kept, phrases["dev"], corpus / "debate", ".spacy")
 
-    claims = list(read_corpus(corpus / "ibm-stance/train.spacy"))
+    claims = read_corpus(corpus / "ibm-stance/train.spacy")
     kept = [g for g in read_corpus(corpus / "argkp") if not matches(g, phrases["stance_test"])]
-    write(claims + kept, phrases["stance_dev"], corpus / "stance", "docbin")
+    write(claims + kept, phrases["stance_dev"], corpus / "stance", ".spacy")
 
     # For the paper's model, as a baseline: the same motions, a label at a time.
-    test = list(read_corpus(corpus / "ibm-ce-2015/test.spacy"))
+    test = read_corpus(corpus / "ibm-ce-2015/test.spacy")
     for label in ("expert", "study"):
         known, held_out = (
-            [r for g in part if (r := restrict(g, [label])).passages] for part in (articles, test)
+            [r for g in own if (r := keep_labels(g, [label])).passages] for own in (articles, test)
         )
-        write(known, phrases["dev"], corpus / f"held-out-{label}", "jsonl")
-        write_part(held_out, corpus / f"held-out-{label}/test.jsonl", "jsonl", "en")
+        write(known, phrases["dev"], corpus / f"held-out-{label}", ".jsonl")
+        write_corpus(held_out, corpus / f"held-out-{label}/test.jsonl")
 
 
 if __name__ == "__main__":

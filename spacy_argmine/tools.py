@@ -1,25 +1,35 @@
-"""What research needs beside the main API: exporting runs, and preparing and probing corpora."""
+"""What research needs beside the main API: training and exporting runs, and preparing corpora."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from . import _registry  # noqa: F401
+from ._corpus import StrPath
 from ._datasets import open_arguments as _open_arguments
 from ._graph import pairs as _pairs
 from ._graph import paragraphs as _paragraphs
 from ._graph.graph import ArgumentGraph
+from ._io import output as _output
 from ._tasks import shortlist as _shortlist
 from ._tasks.exporting import export
+from ._tasks.training import train_config
 from ._text import sentences as _sentences
 from ._training.checkpoints import load_run
+from ._training.perturbations import PERTURBATIONS, perturb
 
 __all__ = [
+    "PERTURBATIONS",
     "bm25",
     "export",
     "find_sentences",
     "keep_labels",
     "load_run",
     "marked_graph",
+    "perturb",
     "split_paragraphs",
+    "train_config",
+    "write_json",
 ]
 
 
@@ -102,3 +112,18 @@ def marked_graph(text: str, marks: Mapping[int, tuple[int, int, str]], name: str
         graph = tools.marked_graph("Fees should go, as they deter the poor.", marks, "fees")
     """
     return _open_arguments.marked_graph(text, marks, name)
+
+
+def write_json(data: Any, path: StrPath) -> None:
+    """Write results as the commands write their scores: indented, and whole or not at all.
+
+    Args:
+        data: Plain data.
+        path: The file. Its folder is made if need be.
+
+    Example:
+        from spacy_argmine import tools
+
+        tools.write_json({"c_f1_100": 0.7}, "metrics/mine.json")
+    """
+    _output.write_json(data, Path(path))

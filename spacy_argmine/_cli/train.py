@@ -12,12 +12,16 @@ from . import common
 
 
 def train(
-    corpus: Annotated[Path, typer.Argument(help="Annotated documents, in any format.")],
+    corpus: Annotated[Path, typer.Argument(help="Annotated documents or pairs, in any format.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder.")],
     dev: Annotated[Path | None, typer.Option(help="Documents to choose the best epoch on.")] = None,
     test: Annotated[Path | None, typer.Option(help="Documents to report scores on.")] = None,
     folds: Annotated[
         int | None, typer.Option(min=2, help="Cross-validate, with this many folds.")
+    ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(help="Hold out by topic or text. Default: topic, if there are five."),
     ] = None,
     from_format: common.FromFormat = None,
     lang: common.Lang = "en",
@@ -56,14 +60,17 @@ def train(
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Train, score and store a pipeline for your own annotations."""
-    from .._tasks.training import train
+    from .._tasks.training import check_scores_file, train
 
+    if scores_file:
+        check_scores_file(scores_file, output, [corpus, dev, test, scheme])
     run = train(
         corpus,
         output,
         dev=dev,
         test=test,
         folds=folds,
+        by=by,
         format=from_format,
         lang=lang,
         encoder=encoder,

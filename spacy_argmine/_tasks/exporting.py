@@ -28,7 +28,7 @@ from .._models.linker.pipe import ArgumentLinker
 from .._training.checkpoints import load_run
 from .._training.export import compact, staged
 from .classifying import classifiers, predict
-from .corpora import Corpus, graphs_of, path_of
+from .corpora import Corpus, graphs_of
 
 logger = logging.getLogger("spacy_argmine")
 
@@ -68,9 +68,8 @@ def export(
     use_gpu(gpu_id)
     if predictions and test is None:
         raise ArgmineError("`predictions` needs `test`")
-    inputs = [path for given in (dev, test) if given is not None and (path := path_of(given))]
-    for path in filter(None, (output, predictions)):
-        check_output(Path(path), inputs)
+    for path in (output, predictions):
+        check_output(path, [dev, test])
     dev_golds, golds = (None if given is None else graphs_of(given) for given in (dev, test))
     with staged(Path(output)) as folder:
         trained = run if isinstance(run, Language) else load_run(run)

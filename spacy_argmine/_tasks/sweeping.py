@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import spacy
 import srsly
+from spacy.language import DEFAULT_CONFIG
 from spacy.training.initialize import load_vectors_into_model
 from spacy.util import load_config, load_model_from_config, registry
 from spacy.vocab import Vocab
@@ -24,11 +25,13 @@ from .._errors import ArgmineError
 from .._formats.table import SUFFIXES
 from .._graph.pairs import Pair, pairs_of
 from .._io.files import read_bytes
+from .._io.guard import guarded
 from .._io.output import write_json
 from .._io.text import BOM, decode
 from .._loading import use_gpu
 from .._metrics.pairs import SUMMARY, score_pairs
 from .._progress import STATUS
+from .._training.loop import Progress, run_steps
 from .._training.pair_batcher import PairBatcher
 from .._training.splits import split, topic_key
 from .classifying import classifiers
@@ -37,6 +40,13 @@ logger = logging.getLogger("spacy_argmine")
 
 VERSION = 1
 Settings = Mapping[str, Any]
+#: Stored fingerprints depend on this table.
+_BOILERPLATE = {
+    "nlp": "disabled tokenizer before_creation after_creation after_pipeline_creation",
+    "training": "dropout accumulate_gradient frozen_components annotating_components "
+    "before_to_disk before_update",
+    "initialize": "init_tok2vec vocab_data lookups before_init after_init components tokenizer",
+}
 
 
 class Fold(NamedTuple):
@@ -52,9 +62,9 @@ def leave_one_topic_out(pairs: Sequence[Pair]) -> list[Fold]:
     folds = []
     for number, held in enumerate(dict.fromkeys(keys), 1):
         rest = [pair for pair, key in zip(pairs, keys, strict=True) if key != held]
-        parts = split(rest, [key for key in keys if key != held], {"train": 9, "dev": 1}, number)
+        drawn = split(rest, [key for key in keys if key != held], {"train": 9, "dev": 1}, number)
         test = [pair for pair, key in zip(pairs, keys, strict=True) if key == held]
-        folds.append(Fold(f"topic-{number}", parts["train"], parts["dev"], test))
+        folds.append(Fold(f"topic-{number}", drawn["train"], drawn["dev"], test))
     return folds
 
 
@@ -110,17 +120,17 @@ def sweep(
     """
     use_gpu(gpu_id)
     corpus, output = Path(corpus), Path(output)
-    plan = expand(_read_runs(Path(runs) if runs else None, only), vary or {})
-    results = _read_mapping(output, json.loads) if output.exists() else {}
-    if results and "runs" not in results:
-        raise ArgmineError(f"{output}: holds something other than a sweep; choose another name")
-    if leave_one_out:
-        folds = leave_one_topic_out(_read_pairs(corpus))
-    else:
-        folds = [Fold("", *(_read_pairs(_find(corpus, name)) for name in SPLITS))]
-    for name in fill_in(Path(config), plan, folds, results):
-        write_json(results, output)
-        logger.log(STATUS, f"done: {name}")
+    sources = [corpus] if leave_one_out else [_find(corpus, name) for name in SPLITS]
+    with guarded([output], [config, runs, *sources]):
+        plan = expand(_read_runs(Path(runs) if runs else None, only), vary or {})
+        results = _read_mapping(output, json.loads) if output.exists() else {}
+        if results and "runs" not in results:
+            raise ArgmineError(f"{output}: holds something other than a sweep; choose another name")
+        pairs = list(map(_read_pairs, sources))
+        folds = leave_one_topic_out(*pairs) if leave_one_out else [Fold("", *pairs)]
+        for name in fill_in(Path(config), plan, folds, results):
+            write_json(results, output)
+            logger.log(STATUS, f"done: {name}")
     return {name: results["runs"][name] for name in plan}
 
 
@@ -168,9 +178,10 @@ def fill_in(
     data = _digest([[f.name, len(f.train), len(f.dev), f.test] for f in folds] + folds[0].train)
     configs = {name: make_config(config_path, settings) for name, settings in runs.items()}
     stored = results.setdefault("runs", {})
-    prints = {name: _digest([data, config.interpolate()]) for name, config in configs.items()}
+    prints = {name: _digest([data, _essence(config)]) for name, config in configs.items()}
     for name in runs.keys() & stored.keys():
-        if stored[name]["fingerprint"] != prints[name]:
+        whole = _digest([data, configs[name].interpolate()])  # stored for a filled config
+        if stored[name]["fingerprint"] not in (prints[name], whole):
             raise ArgmineError(f"the output holds {name!r} for other data or settings")
     for name, fold in product(runs, folds):
         new = {"settings": dict(runs[name]), "fingerprint": prints[name], "folds": {}}
@@ -178,8 +189,18 @@ def fill_in(
         if fold.name not in run["folds"]:
             run["folds"][fold.name] = _train(configs[name], fold)
             if len(run["folds"]) == len(folds):
-                run.update({part: _means(run["folds"], part) for part in ("dev", "test")})
+                run.update({own: _means(run["folds"], own) for own in ("dev", "test")})
             yield f"{name} {fold.name}".strip()
+
+
+def _essence(config: Config) -> dict[str, Any]:
+    """Equal for a config that spells out spaCy's required defaults and one that does not."""
+    essence, defaults = dict(config.interpolate()), DEFAULT_CONFIG.interpolate()
+    for section in essence.keys() & _BOILERPLATE.keys():
+        for key in _BOILERPLATE[section].split():
+            if essence[section].get(key) == defaults[section][key]:
+                essence[section].pop(key, None)
+    return essence
 
 
 def _digest(value: Any) -> str:
@@ -209,16 +230,21 @@ def _train(config: Config, fold: Fold) -> dict[str, Any]:
         raise ArgmineError("a sweep needs spacy-argmine.PairBatcher.v1 and training.max_epochs")
     fix_random_seed(training["seed"] or 0)
     pipe.initialize_pairs(fold.train)
-    best: dict[str, Any] = {}
-    for epoch in range(1, training["max_epochs"] + 1):
-        for batch in batcher.epoch(fold.train):
-            pipe.learn_pairs(batch)
-            pipe.finish_update(optimizer)
-            optimizer.step_schedules()
+
+    def learn(epoch: int, batch: list[Pair]) -> None:
+        pipe.learn_pairs(batch)
+        pipe.finish_update(optimizer)
+
+    def evaluate() -> tuple[float, dict[str, Any]]:
         dev = _summary(score_pairs(fold.dev, pipe.predict_pairs(fold.dev)))
-        dev["score"] = sum((w or 0) * dev.get(k, 0) for k, w in training["score_weights"].items())
-        if not best or dev["score"] > best["dev"]["score"]:
-            best, weights = {"epoch": epoch, "dev": dev}, pipe.model.to_bytes()
+        return sum((w or 0) * dev.get(k, 0) for k, w in training["score_weights"].items()), dev
+
+    epochs, progress = range(1, training["max_epochs"] + 1), Progress()
+    batches = ((epoch, batch) for epoch in epochs for batch in batcher.epoch(fold.train))
+    for scored in run_steps(batches, learn, optimizer, evaluate, progress):
+        if scored and scored.step == progress.best[1]:
+            best = {"epoch": scored.epoch, "dev": {**scored.scores, "score": scored.score}}
+            weights = pipe.model.to_bytes()
     pipe.model.from_bytes(weights)
     test = _summary(score_pairs(fold.test, pipe.predict_pairs(fold.test)), cutoffs=True)
     return {**best, "test": test, "seconds": round(time.perf_counter() - started)}
@@ -233,7 +259,7 @@ def _summary(scores: Mapping[str, Any], cutoffs: bool = False) -> dict[str, floa
     return {key: round(value, 4) for key, value in flat.items() if value is not None}
 
 
-def _means(folds: Mapping[str, Any], part: str) -> dict[str, float]:
-    rows = [fold[part] for fold in folds.values()]
+def _means(folds: Mapping[str, Any], name: str) -> dict[str, float]:
+    rows = [fold[name] for fold in folds.values()]
     keys = dict.fromkeys(key for row in rows for key in row)
     return {key: round(fmean(row[key] for row in rows if key in row), 4) for key in keys}

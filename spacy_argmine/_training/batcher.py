@@ -77,8 +77,8 @@ def _example(doc: Doc, pieces: list[Piece], graph: ArgumentGraph) -> Example:
             words += _TEMPLATE_WORD.findall(piece)
         else:
             tokens = doc.char_span(*piece, alignment_mode="expand") or ()
-            parts = (text[max(t.idx, piece[0]) : min(t.idx + len(t), piece[1])] for t in tokens)
-            words += [word for part in parts for word in part.split()]
+            covered = (text[max(t.idx, piece[0]) : min(t.idx + len(t), piece[1])] for t in tokens)
+            words += [word for each in covered for word in each.split()]
     predicted, reference = (doc_from_words(doc.vocab, graph.text, words) for _ in range(2))
     set_graph(reference, graph)
     return Example(predicted, reference)

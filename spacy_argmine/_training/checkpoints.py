@@ -12,14 +12,14 @@ from spacy.util import registry
 from .._corpus import StrPath
 from .._io.output import replacing
 from .._loading import load
-from .export import average
+from .export import TRAINING_STATE, average
 
 _KEPT = "checkpoints"
 
 
 @registry.loggers("spacy-argmine.KeepCheckpoints.v1")
 def make_keeping_logger(logger: Any, start: int) -> Any:
-    """Logs as `logger` does. From step `start`, it copies each checkpoint that `spacy train` saves
+    """Logs as `logger` does. From step `start`, it copies each checkpoint that training saves
     to checkpoints/STEP in the output folder, in place of those of an earlier run."""
 
     def set_up(nlp: Language, *streams: Any) -> tuple[Any, Any]:
@@ -37,11 +37,18 @@ def make_keeping_logger(logger: Any, start: int) -> Any:
 
 def _keep(saved: Path, step: int, start: int) -> None:
     kept = saved.with_name(_KEPT)
-    if step == 0 and kept.exists():
-        shutil.rmtree(kept)
+    if step == 0:
+        for earlier in _steps_in(kept):
+            shutil.rmtree(earlier)
     if step >= start:
         with replacing(kept / str(step)) as folder:
-            shutil.copytree(saved, folder, dirs_exist_ok=True)
+            shutil.copytree(saved, folder, ignore=shutil.ignore_patterns(TRAINING_STATE))
+
+
+def _steps_in(kept: Path) -> list[Path]:
+    """The latest first."""
+    folders = (folder for folder in kept.glob("*") if folder.name.isdecimal() and folder.is_dir())
+    return sorted(folders, key=lambda folder: -int(folder.name))
 
 
 def load_run(run: StrPath, *others: StrPath, **overrides: Any) -> Language:
@@ -62,7 +69,7 @@ def load_run(run: StrPath, *others: StrPath, **overrides: Any) -> Language:
 
 def _load_one(run: StrPath, overrides: Mapping[str, Any]) -> Language:
     folder = Path(run)
-    if kept := sorted(folder.glob(f"{_KEPT}/[0-9]*"), key=lambda each: -int(each.name)):
+    if kept := _steps_in(folder / _KEPT):
         return average([load(each, **overrides) for each in kept])
     if (folder / DIR_MODEL_BEST).is_dir():
         return load(folder / DIR_MODEL_BEST, **overrides)

@@ -72,7 +72,7 @@ def lone_sentence(graph: ArgumentGraph, templates: Templates, rng: random.Random
             "{source}": (link.source.start, link.source.end),
             "{target}": (link.target.start, link.target.end),
         }
-        return [slots.get(part, part) for part in _SLOT.split(rng.choice(templates[link.label]))]
+        return [slots.get(each, each) for each in _SLOT.split(rng.choice(templates[link.label]))]
     sentences = _sentences(graph)
     alone = [s for s in sentences if _with_targets(graph, sentences, [s]) == [s]]
     if not alone:

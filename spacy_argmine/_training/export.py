@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
 from spacy.language import Language
-from spacy.util import load_config, load_model_from_config
+from spacy.util import load_config, load_model_from_config, registry
+from thinc.api import Config
 
 from .._bridge import LazyShim, store_as_int8
 from .._errors import ArgmineError
 from .._io.output import replacing
 
-#: What spaCy writes for every pipeline, beside a folder for each pipe.
-_PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+#: In a run's last checkpoint: what resuming needs beside the weights.
+TRAINING_STATE = "training-state.pt"
+#: What a pipeline holds beside a folder for each pipe.
+_PIPELINE_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab", TRAINING_STATE}
+#: An export's learning rate is this share of the highest in its schedule's first steps.
+_FINE_TUNING_SHARE, _PEAK_WITHIN = 0.1, 100_000
 
 
 def average(runs: Sequence[Language]) -> Language:
@@ -41,12 +47,15 @@ def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
     """A copy whose weights are those that int8 storage gives back.
 
     It holds nothing of the training run: no paths, no distiller (which `trained` loses too), and
-    not the corpus's words, which a checkpoint keeps in its string store.
+    not the corpus's words, which a checkpoint keeps in its string store. Its learning rate is
+    one for `nlp.resume_training()`.
     """
     for name in trained.component_names:
         if trained.get_pipe_meta(name).factory == "argument_distiller":
             trained.remove_pipe(name)
     config = trained.config.copy()
+    if "learn_rate" in config["training"]["optimizer"]:
+        config["training"]["optimizer"]["learn_rate"] = _fine_tuning_rate(config)
     config["paths"] = dict.fromkeys(config["paths"])
     for _, pipe in trained.pipeline:
         if hasattr(pipe, "model"):
@@ -58,20 +67,32 @@ def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
     return nlp
 
 
+def _fine_tuning_rate(config: Config) -> Any:
+    """A constant in place of a schedule, which is spent, and whose warm-up would start at 0."""
+    training = config.interpolate()["training"]
+    rate = training["optimizer"]["learn_rate"]
+    if not isinstance(rate, dict):
+        return rate
+    rates = islice(registry.resolve({"rate": rate})["rate"], _PEAK_WITHIN)
+    return float(f"{_FINE_TUNING_SHARE * max(rates):.2g}")
+
+
 @contextmanager
 def staged(output: Path) -> Iterator[Path]:
     """A folder that takes the place of `output` if the block ends well.
 
     What is replaced must be a pipeline and hold nothing else.
     """
-    if output.is_file() or any(output.glob("*")):
-        own = _PIPELINE_FILES | _pipe_names(output)
-        _refuse(output, [path for path in output.iterdir() if path.name not in own])
-    with replacing(output) as folder:
+    visible = sorted(path.name for path in output.glob("[!.]*"))
+    pipes = _pipe_names(output) if visible else set()
+    if others := [name for name in visible if name not in _PIPELINE_FILES | pipes]:
+        raise ArgmineError(f"{output}: holds other files, such as {others[0]}; name a new folder")
+
+    def is_of_a_dropped_pipe(file: Path) -> bool:
+        return file.parts[0] in pipes and not (folder / file.parts[0]).exists()
+
+    with replacing(output, is_of_a_dropped_pipe) as folder:
         yield folder
-        # Only the pipeline that is written shows which files belong in a pipe's folder.
-        nested = (path for new in folder.iterdir() for path in (output / new.name).glob("**/*"))
-        _refuse(output, [p for p in nested if not (folder / p.relative_to(output)).exists()])
 
 
 def _pipe_names(folder: Path) -> set[str]:
@@ -81,14 +102,6 @@ def _pipe_names(folder: Path) -> set[str]:
     except (OSError, ValueError, KeyError):
         pass
     raise ArgmineError(f"{folder}: exists and is no pipeline, so it is not replaced")
-
-
-def _refuse(output: Path, others: Sequence[Path]) -> None:
-    if others:
-        example = min(others).relative_to(output)
-        raise ArgmineError(
-            f"{output}: holds more than a pipeline, such as {example}, so it is not replaced"
-        )
 
 
 def megabytes(folder: Path) -> float:

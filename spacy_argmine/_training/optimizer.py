@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from spacy.util import registry
-from thinc.api import Optimizer, xp2torch
+from thinc.api import Optimizer, get_array_module, xp2torch
 from torch.optim.adamw import adamw
 
 #: How the parameter names of Hugging Face models begin. No head's names begin so.
@@ -13,43 +13,56 @@ _PRETRAINED = ("transformer.", "embeddings.", "encoder.", "layers.", "final_norm
 
 
 class TwoRateAdamW(Optimizer):
-    """Uses torch's fused kernel, which takes a third of the time of Thinc's Adam."""
+    """Uses torch's fused kernel, which takes a third of the time of Thinc's Adam.
+
+    The moment estimates and the step counts are kept in Thinc's own tables.
+    """
 
     def __init__(self, learn_rate: Any, encoder_factor: float, **settings: Any) -> None:
         super().__init__(learn_rate, use_averages=False, **settings)
         self._encoder_factor = encoder_factor
-        self._state: dict[tuple[int, str], list[torch.Tensor]] = {}
+        self._updated: set[tuple[int, str]] = set()
+
+    def step_schedules(self) -> None:
+        super().step_schedules()
+        self._updated.clear()
 
     def __call__(
         self, key: tuple[int, str], weights: Any, gradient: Any, *, lr_scale: float = 1.0
     ) -> tuple[Any, Any]:
+        # `nlp.update` never steps the schedules, so a warm-up would hold the rate at 0 for ever.
+        if key in self._updated:
+            self.step_schedules()
+        self._updated.add(key)
+        if key not in self.mom1:
+            zeros_like = get_array_module(weights).zeros_like
+            self.mom1[key], self.mom2[key] = zeros_like(weights), zeros_like(weights)
         # These tensors share memory with the arrays, which are so updated in place.
-        values, gradients = xp2torch(weights), xp2torch(gradient)
-        if key not in self._state:
-            steps = torch.zeros((), device=values.device)
-            self._state[key] = [torch.zeros_like(values), torch.zeros_like(values), steps]
-        mean, variance, steps = self._state[key]
+        arrays = weights, gradient, self.mom1[key], self.mom2[key]
+        parameter, grad, first_moment, second_moment = map(xp2torch, arrays)
+        step = torch.full((), float(self.nr_update[key]), device=parameter.device)
+        self.nr_update[key] += 1
         if self.grad_clip:
-            gradients *= (self.grad_clip / gradients.norm()).clamp(max=1.0)
+            grad *= (self.grad_clip / grad.norm()).clamp(max=1.0)
         if key[1].startswith(_PRETRAINED):
             lr_scale *= self._encoder_factor
         adamw(
-            [values],
-            [gradients],
-            [mean],
-            [variance],
+            [parameter],
+            [grad],
+            [first_moment],
+            [second_moment],
             [],
-            [steps],
+            [step],
             fused=True,
             amsgrad=False,
             beta1=self.b1,
             beta2=self.b2,
             lr=self.learn_rate * lr_scale,
-            weight_decay=self.L2 if values.ndim > 1 else 0.0,
+            weight_decay=self.L2 if parameter.ndim > 1 else 0.0,
             eps=self.eps,
             maximize=False,
         )
-        gradients.zero_()
+        grad.zero_()
         return weights, gradient
 
 

@@ -1,6 +1,6 @@
 """The spaCy config that suits a corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -13,16 +13,20 @@ from .._defaults import EPOCHS
 from .._encoders.pretrained import Pretrained, fetch_model
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
+from .._graph.pairs import pairs_of
 from .._graph.scheme import Scheme
-from .._loading import load
+from .._loading import load, locate
+from .pair_batcher import make_pair_batcher
 
 _ENCODER, _TAGGER, _LINKER = "argument_encoder", "argument_tagger", "argument_linker"
+_CLASSIFIER = "argument_pair_classifier"
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_ENGLISH_RANKER = "cross-encoder/ms-marco-MiniLM-L6-v2@233902d25c440f23af6f7d6e94d2946bac0bee0a"
 #: Not the multilingual MiniLM for sentences: from a small corpus it is slow to learn even spans.
 _MULTILINGUAL = (
     "distilbert/distilbert-base-multilingual-cased@45c032ab32cc946ad88a166f7cb282f58c753c2e"
 )
-_BATCH_WORDS, _MIN_BATCHES = 600, 25
+_BATCH_WORDS, _MIN_BATCHES, _MIN_PAIRS = 600, 25, 4
 #: The share of links beyond their unit's first above which a corpus is taken to hold graphs.
 _TREE_TOLERANCE = 0.01
 
@@ -42,15 +46,34 @@ class Recipe:
 
 def make_config(recipe: Recipe, train: Sequence[ArgumentGraph], corpus: Path) -> Config:
     """`corpus` is the folder that holds train.spacy and dev.spacy."""
-    template = Path(__file__).with_name("template.cfg").read_text(encoding="utf-8")
-    config: Any = load_config_from_str(template)
-    components, training = config["components"], config["training"]
-    config["paths"].update({part: str(corpus / f"{part}.spacy") for part in ("train", "dev")})
+    template = Path(__file__).with_name("pairs.cfg" if holds_pairs(train) else "template.cfg")
+    config: Any = load_config_from_str(template.read_text(encoding="utf-8"))
+    config["paths"].update({split: str(corpus / f"{split}.spacy") for split in ("train", "dev")})
     config["nlp"]["lang"], config["system"]["seed"] = recipe.lang, recipe.seed
+    batches = (_fit_pairs if holds_pairs(train) else _fit_graphs)(config, recipe, train)
+    training = config["training"]
+    training.update(eval_frequency=batches, max_steps=batches * recipe.epochs)
+    training["optimizer"]["learn_rate"]["warmup_steps"] = ceil(batches * recipe.epochs / 12)
+    return config
+
+
+def holds_pairs(graphs: Iterable[ArgumentGraph]) -> bool:
+    return any(graph.topic for graph in graphs)
+
+
+def _fit_graphs(config: Any, recipe: Recipe, train: Sequence[ArgumentGraph]) -> int:
+    """Change the template to suit the corpus, and give the number of batches in an epoch."""
+    if not any(graph.units for graph in train):
+        raise ArgmineError("the training documents hold no units")
+    components, training = config["components"], config["training"]
     if recipe.start_from:
-        _copy_models(config, recipe.start_from)
+        trained = _copy_models(config, recipe.start_from, [_ENCODER, _TAGGER])
+        if _LINKER not in trained:
+            components[_LINKER]["model"]["tok2vec"] = trained[_TAGGER]["model"]["tok2vec"]
     else:
-        _choose_encoder(config, recipe)
+        width = _choose_encoder(config, _ENCODER, recipe, _ENGLISH)
+        for pipe in (_TAGGER, _LINKER):
+            components[pipe]["model"]["tok2vec"]["width"] = width
     if not any(graph.relations for graph in train):
         config["nlp"]["pipeline"].remove(_LINKER)
         del components[_LINKER]
@@ -63,11 +86,29 @@ def make_config(recipe: Recipe, train: Sequence[ArgumentGraph], corpus: Path) ->
             config["initialize"]["components"] = {_LINKER: {"labels": labels}}
     words = sum(len(graph.text.split()) for graph in train)
     size = max(min(round(_BATCH_WORDS * len(train) / words), len(train) // _MIN_BATCHES), 1)
-    batches = ceil(len(train) / size)
     training["batcher"]["size"] = size
-    training.update(eval_frequency=batches, max_steps=batches * recipe.epochs)
-    training["optimizer"]["learn_rate"]["warmup_steps"] = ceil(batches * recipe.epochs / 12)
-    return config
+    return ceil(len(train) / size)
+
+
+def _fit_pairs(config: Any, recipe: Recipe, train: Sequence[ArgumentGraph]) -> int:
+    """As `_fit_graphs`."""
+    if not (pairs := list(pairs_of(train))):
+        raise ArgmineError("the training documents hold no labelled pairs")
+    if recipe.decoder or recipe.scheme is not None:
+        raise ArgmineError("the corpus holds pairs, and `decoder` and `scheme` are for graphs")
+    model = config["components"][_CLASSIFIER]["model"]
+    if recipe.start_from:
+        trained = _copy_models(config, recipe.start_from, [_CLASSIFIER])
+        if trained[_CLASSIFIER]["model"]["@architectures"] != model["@architectures"]:
+            raise ArgmineError(f"{recipe.start_from}: has no cross-encoder to start from")
+    else:
+        _choose_encoder(config, _CLASSIFIER, recipe, _ENGLISH_RANKER)
+        if recipe.lang == "en" and not recipe.encoder:
+            model["start_from"] = {"LABEL_0": 0.25}  # each label starts as relevance to the topic
+    batcher = config["training"]["batcher"]
+    drawn = len(make_pair_batcher(1, negatives=batcher["negatives"]).epoch(pairs))
+    batcher["size"] = max(min(batcher["size"], drawn // _MIN_BATCHES), _MIN_PAIRS)
+    return ceil(drawn / batcher["size"])
 
 
 def choose_decoder(graphs: Sequence[ArgumentGraph]) -> str:
@@ -76,13 +117,14 @@ def choose_decoder(graphs: Sequence[ArgumentGraph]) -> str:
     return "graph" if links - sources > _TREE_TOLERANCE * links else "tree"
 
 
-def _choose_encoder(config: Any, recipe: Recipe) -> None:
+def _choose_encoder(config: Any, pipe: str, recipe: Recipe, english: str) -> int:
+    """Gives its width."""
     from transformers import AutoModel  # slow to import
 
-    name = recipe.encoder or (_ENGLISH if recipe.lang == "en" else _MULTILINGUAL)
+    name = recipe.encoder or (english if recipe.lang == "en" else _MULTILINGUAL)
     name, _, revision = (name, "", "") if Path(name).exists() else name.partition("@")
     fetched = fetch_model(AutoModel, Pretrained(name, revision or None, {})).config
-    model = config["components"][_ENCODER]["model"]
+    model = config["components"][pipe]["model"]
     # An adapter fits only the weights that it was trained on, so their revision is always pinned.
     model.update(name=name, revision=revision or getattr(fetched, "_commit_hash", None))
     model["adapter_rank"] = recipe.adapter_rank
@@ -90,18 +132,19 @@ def _choose_encoder(config: Any, recipe: Recipe) -> None:
     for dropout in ("attention_probs_dropout_prob", "attention_dropout"):
         if hasattr(fetched, dropout):  # slow on a CPU, for no gain
             model["transformer_config"] = {dropout: 0.0}
-    for pipe in (_TAGGER, _LINKER):
-        config["components"][pipe]["model"]["tok2vec"]["width"] = fetched.hidden_size
     if fetched.hidden_size > 512:
         config["training"]["optimizer"]["encoder_factor"] = 0.07
+    return int(fetched.hidden_size)
 
 
-def _copy_models(config: Any, name: str) -> None:
-    trained = load(name).config.interpolate()["components"]
-    if not {_ENCODER, _TAGGER} <= trained.keys():
-        raise ArgmineError(f"{name}: has no {_ENCODER} and {_TAGGER} to start from")
-    listener = trained[_TAGGER]["model"]["tok2vec"]
-    config["components"][_LINKER]["model"]["tok2vec"] = listener
-    for pipe in trained.keys() & {_ENCODER, _TAGGER, _LINKER}:
-        config["components"][pipe]["model"] = trained[pipe]["model"]
-    config["paths"]["start_from"] = name
+def _copy_models(config: Any, name: str, needed: Sequence[str]) -> dict[str, Any]:
+    """Gives the components of the pipeline `name`."""
+    trained = dict(load(name).config.interpolate()["components"])
+    if not set(needed) <= trained.keys():
+        raise ArgmineError(f"{name}: has no {' and '.join(needed)} to start from")
+    for pipe, own in config["components"].items():
+        if "model" in own and pipe in trained:
+            own["model"] = trained[pipe]["model"]
+    is_folder = locate(name) == Path(name)
+    config["paths"]["start_from"] = str(Path(name).resolve()) if is_folder else name
+    return trained

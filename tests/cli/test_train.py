@@ -4,6 +4,8 @@ import shutil
 import pytest
 import spacy
 import torch
+from spacy.cli.debug_config import debug_config
+from spacy.cli.debug_data import debug_data
 from spacy.util import load_config
 
 import spacy_argmine
@@ -13,7 +15,7 @@ from spacy_argmine._corpus import read_corpus, write_corpus
 from spacy_argmine._tasks.exporting import choose_threshold
 from spacy_argmine._training import resumable
 
-from ..helpers import RICH, TRAMS, graph
+from ..helpers import DATA, RICH, ROOT, TRAMS, graph
 
 LABELS = {"C": "These", "P": "Grund"}
 NOUNS = [
@@ -56,28 +58,28 @@ def test_from_brat_to_a_scored_pipeline(train, tmp_path):
     nlp = spacy.load(tmp_path / "run/pipeline")
     assert (nlp.lang, nlp.meta["performance"]["r_f1_100"]) == ("de", 1)
     assert not any(noun in nlp.vocab.strings for noun in NOUNS)
-    parts = [
+    splits = [
         read_corpus(tmp_path / f"run/corpus/{name}.spacy") for name in ("train", "dev", "test")
     ]
-    assert sorted(graph.id for part in parts for graph in part) == sorted(NOUNS)
+    assert sorted(graph.id for split in splits for graph in split) == sorted(NOUNS)
     status, _, [error] = train(GERMAN)
     assert (status, "add --resume" in error) == (1, True)
 
 
 def test_an_interrupted_run_keeps_its_best_model_and_goes_on(train, tmp_path, monkeypatch):
-    save, steps = resumable._save, []
+    save, steps = resumable._Run.save, []
 
-    def save_or_stop(nlp, folder, info):
-        steps.append(info["step"])
+    def save_or_stop(run, evaluation):
+        steps.append(evaluation.step)
         if steps == [0, 8, 16]:
             raise KeyboardInterrupt
-        save(nlp, folder, info)
+        save(run, evaluation)
 
-    monkeypatch.setattr(resumable, "_save", save_or_stop)
+    monkeypatch.setattr(resumable._Run, "save", save_or_stop)
     assert train(GERMAN, "--epochs", 3)[0] != 0
     assert spacy.load(tmp_path / "run/model-best").get_pipe("argument_linker").labels
     assert train(GERMAN, "--resume")[0] == train(GERMAN, "--resume")[0] == 0
-    assert steps == [0, 8, 16, 8, 16, 24]
+    assert steps == [0, 8, 16, 16, 24]
     best, last = (progress(tmp_path / f"run/model-{name}") for name in ("best", "last"))
     assert (last["step"], best["score"] >= last["score"]) == (24, True)
 
@@ -147,3 +149,82 @@ def test_a_mistake_gives_a_message_and_no_folder(graphs, options, message, train
     status, _, errors = train(graphs, *options)
     assert (status, message in errors[-1]) == (1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["brat"]
+
+
+def test_spacy_accepts_the_generated_config(train, tmp_path):
+    # spaCy's check fails a corpus of under 100 training documents.
+    many = [ArgumentGraph(f"{g.text} {n}", g.units, g.relations) for g in GERMAN for n in range(13)]
+    assert train(many, "--prepare-only", "--set", "training.max_steps=7")[0] == 0
+    rate = load_config(tmp_path / "run/config.cfg")["training"]["optimizer"]["learn_rate"]
+    assert rate["total_steps"] == 7
+    debug_config(tmp_path / "run/config.cfg")
+    debug_data(tmp_path / "run/config.cfg")
+
+
+@pytest.mark.parametrize(("options", "is_whole"), [([], True), (["--by", "text"], False)])
+def test_whole_topics_are_held_out(options, is_whole, argmine, tmp_path, tiny_bert):
+    graphs = [
+        ArgumentGraph(g.text + "!" * n, g.units, g.relations, metadata={"topic": g.id})
+        for g in GERMAN
+        for n in range(1, 4)
+    ]
+    write_corpus(graphs, corpus := tmp_path / "gold.jsonl")
+    options = [*options, "--encoder", tiny_bert, "--prepare-only"]
+    assert argmine("train", corpus, "-o", tmp_path / "run", *options)[0] == 0
+    each = [{g.text.rstrip("!") for g in read_corpus(p)} for p in tmp_path.glob("run/corpus/*")]
+    assert (sum(map(len, each)) == len(GERMAN)) == is_whole
+
+
+@pytest.fixture
+def table(tmp_path):
+    texts = ("Cages harm {}.,yes", "{} likes tea.,no")
+    rows = [f"{noun},{text.format(n)}" for noun in NOUNS[:6] for n in "ab" for text in texts]
+    (tmp_path / "pairs.csv").write_text("\n".join(["topic,text,harm", *rows]))
+    return tmp_path / "pairs.csv"
+
+
+def test_from_a_table_of_pairs_to_a_scored_pipeline(argmine, table, tmp_path, tiny_bert):
+    options = ["--encoder", tiny_bert, "--set", "training.optimizer.learn_rate.initial_rate=0.02"]
+    status, output, _ = argmine("train", table, "-o", tmp_path / "run", *options)
+    assert (status, "harm" in output) == (0, True)
+    scores = json.loads((tmp_path / "run/scores.json").read_text())
+    assert (scores["pairs"], scores["pair_accuracy"]) == (4, 1)
+    assert len({graph.topic for graph in read_corpus(tmp_path / "run/test.jsonl")}) == 1
+    pair = {"topic": "Zoos", "text": "Cages harm a."}
+    [found] = spacy_argmine.classify([pair], model=tmp_path / "run/pipeline")
+    assert found["scores"]["harm"] > 0.5
+
+    options = ["--start-from", tmp_path / "run/pipeline", "--folds", 2, "--epochs", 1]
+    assert argmine("train", table, "-o", tmp_path / "folds", *options)[0] == 0
+    scores = json.loads((tmp_path / "folds/scores.json").read_text())
+    assert (scores["pairs"], len(scores["runs"]), scores["pair_auc"]) == (24, 2, 1)
+
+
+@pytest.mark.parametrize("name", ["pairs.csv", "run", "run/config.cfg", "run/corpus/dev.spacy"])
+def test_the_scores_replace_neither_the_corpus_nor_the_run(name, argmine, table, tmp_path):
+    status, _, [error] = argmine(
+        "train", table, "-o", tmp_path / "run", "--scores", tmp_path / name
+    )
+    assert (status, str(tmp_path / name) in error) == (1, True)
+    assert list(tmp_path.iterdir()) == [table]
+
+
+@pytest.mark.parametrize("name", ["", "model-best", "corpus", "../other"])
+def test_calibrating_deletes_no_run(name, argmine, tmp_path):
+    run = tmp_path / "run"
+    for folder in (run, tmp_path / "other"):
+        shutil.copytree(DATA / "v1/pipeline", folder / "model-best")
+        shutil.copy(folder / "model-best/config.cfg", folder)
+        write_corpus([TRAMS], folder / "corpus/dev.spacy")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    arguments = run / "model-best", run / "corpus/dev.spacy", "-o", run / name
+    status, _, [error] = argmine("calibrate", *arguments)
+    assert (status, str(run / name) in error) == (1, True)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_a_sweep_does_not_write_over_its_runs(argmine, table, tmp_path):
+    (runs := tmp_path / "runs.json").write_text("{}")
+    arguments = ROOT / "configs/laha.cfg", table, "--leave-one-out", "--runs", runs, "-o", runs
+    status, _, [error] = argmine("sweep", *arguments)
+    assert (status, "is an input too" in error, runs.read_text()) == (1, True, "{}")

@@ -53,6 +53,6 @@ def test_a_folder_that_holds_more_than_a_pipeline_is_not_replaced(name, tmp_path
     (output / name).parent.mkdir(exist_ok=True)
     (output / name).write_text("mine")
     before = files(tmp_path)
-    with pytest.raises(ArgmineError, match="holds more than a pipeline, such as"):
+    with pytest.raises(ArgmineError, match="holds other files, such as"):
         tools.export(STORED / "pipeline", output, meta={})
     assert files(tmp_path) == before

@@ -51,14 +51,14 @@ def test_an_opposite_topic_has_the_opposite_stance():
     assert turned == [Pair("We should keep zoos", "Cages.", {"pro": 0})] * len(turned) != []
 
 
-def test_a_split_keeps_groups_whole_and_fills_every_part():
+def test_a_split_keeps_groups_whole_and_fills_every_split():
     items = list(range(200))
     parts = split(items, [i % 20 for i in items], {"train": 60, "dev": 10, "test": 30}, 0)
     assert [Counter(Counter(i % 20 for i in part).values()) for part in parts.values()] == [
         {10: count} for count in (12, 2, 6)
     ]
     assert all(split(items[:3], items[:3], {"train": 98, "dev": 1, "test": 1}, 0).values())
-    with pytest.raises(ArgmineError, match="cannot fill 3 parts"):
+    with pytest.raises(ArgmineError, match="cannot fill 3 splits"):
         split(items[:2], items[:2], {"train": 1, "dev": 1, "test": 1}, 0)
 
 

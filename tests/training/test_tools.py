@@ -1,0 +1,28 @@
+import inspect
+import re
+import textwrap
+
+import pytest
+
+import spacy_argmine
+from spacy_argmine import tools
+
+from ..helpers import ROOT
+
+FUNCTIONS = [name for name in tools.__all__ if callable(getattr(tools, name))]
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_each_parameter_is_documented_and_the_example_runs(name, in_scratch, tmp_path):
+    function = getattr(tools, name)
+    arguments, example = inspect.getdoc(function).split("Args:\n")[1].split("Example:\n")
+    assert re.findall(r"(?m)^    (\w+):", arguments) == list(inspect.signature(function).parameters)
+    (tmp_path / "configs").symlink_to(ROOT / "configs")
+    exec(textwrap.dedent(example), {"spacy_argmine": spacy_argmine})
+
+
+def test_sentences_and_their_bm25_scores():
+    text = "Boxing damages the brain. Tea is hot."
+    sentences = [text[start:end] for start, end in tools.find_sentences(text)]
+    assert sentences == ["Boxing damages the brain.", "Tea is hot."]
+    assert [score > 0 for score in tools.bm25("We should ban boxing", sentences)] == [True, False]
