@@ -1,12 +1,15 @@
 """Running a pipeline over many texts, and scoring the result."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ._doc.docs import word_extents
 from ._doc.storage import set_graph, stored_graph
+from ._doc.tokenizer import make_doc, split_runs
 from ._doc.topics import set_topic
 from ._errors import ArgmineError
 from ._graph.graph import ArgumentGraph
@@ -15,6 +18,9 @@ from ._io.texts import Text
 from ._metrics.tokens import Comparison
 from ._models.linker.pipe import ArgumentLinker
 from ._models.tagger.pipe import ArgumentTagger
+from ._text.languages import LanguageCheck
+
+logger = logging.getLogger("spacy_argmine")
 
 #: Batches are bounded in characters too, so that memory follows the longest text alone.
 _BATCH_CHARACTERS = 100_000
@@ -23,13 +29,25 @@ _BATCH_CHARACTERS = 100_000
 def mine_texts(
     nlp: Language, texts: Iterable[Text], topic: str | None = None
 ) -> Iterator[ArgumentGraph]:
-    """The graph of each text, in order."""
+    """The graph of each text, in order. One in another language than the model's gets a notice."""
     for batch in _batches(texts, nlp.batch_size):
-        docs = [nlp.make_doc(item.text) for item in batch]
+        for item in batch:
+            if _language_check(type(nlp)).is_foreign(item.text):
+                name = f"text {item.id}" if item.id else "the text"
+                logger.warning(
+                    f"{name} does not seem to be in the model's language ({nlp.lang}), "
+                    "so its results are unreliable"
+                )
+        docs = [make_doc(nlp, item.text) for item in batch]
         for doc in docs if topic else ():
             set_topic(doc, topic)
         for item, doc in zip(batch, nlp.pipe(docs), strict=True):
             yield stored_graph(doc)._replace(id=item.id, metadata=item.metadata)
+
+
+@cache
+def _language_check(language: type[Language]) -> LanguageCheck:
+    return LanguageCheck(str(language.lang), language.Defaults.stop_words)
 
 
 def _batches(texts: Iterable[Text], size: int) -> Iterator[list[Text]]:
@@ -62,9 +80,8 @@ def predict_and_compare(
     texts = (Text(str(gold.id), gold.text) for gold in golds)
     found = _link_spans(nlp, golds) if gold_spans else mine_texts(nlp, texts)
     for gold, predicted in zip(golds, found, strict=True):
-        yield Comparison(
-            gold, predicted, word_extents((tokenizer or nlp.tokenizer)(gold.text), gold)
-        )
+        tokens = split_runs(tokenizer or nlp.tokenizer, gold.text)
+        yield Comparison(gold, predicted, word_extents(tokens, gold))
 
 
 def _link_spans(nlp: Language, golds: Iterable[ArgumentGraph]) -> Iterator[ArgumentGraph]:
@@ -72,6 +89,6 @@ def _link_spans(nlp: Language, golds: Iterable[ArgumentGraph]) -> Iterator[Argum
         raise ArgmineError("only a pipeline with an argument_linker can start from gold spans")
     taggers = [name for name, pipe in nlp.pipeline if isinstance(pipe, ArgumentTagger)]
     for gold in golds:
-        doc = nlp.make_doc(gold.text)
+        doc = make_doc(nlp, gold.text)
         set_graph(doc, ArgumentGraph(gold.text, [Unit(u.start, u.end) for u in gold.units]))
         yield stored_graph(nlp(doc, disable=taggers))

@@ -1,8 +1,12 @@
 """A Doc as the models read it: words in sentences in paragraphs, free of formatting."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,10 +16,15 @@ from spacy.tokens import Doc
 
 from .._graph.units import Unit
 from .._text.characters import core, plain
-from .._text.paragraphs import find_paragraphs
+from .._text.lines import paragraphs_of
+from .._text.prose import read_prose
+from .._text.stops import sentence_gaps
 from .texts import text_of
 
 Ints = NDArray[np.int64]
+
+#: A word, or one of the marks that follow it.
+_JOINED_WORD = re.compile(r"""\S*[^\s.!?,;:"”)\]]|\S""")
 
 
 class Place(IntEnum):
@@ -38,14 +47,18 @@ class Gap(IntEnum):
 
 @dataclass(frozen=True)
 class Layout:
-    """Every field has an entry for each word: a token that is not blank, a mark or an emoji."""
+    """Every field has an entry for each word of the prose: not for blanks, markup or emoji."""
 
     words: list[str]
+    #: Words share a token only where the tokenizer has joined them across markup.
     tokens: Ints
+    #: Offsets in the Doc's text.
     starts: Ints
     ends: Ints
     gaps: Ints
     places: Ints
+    #: Whether the prose has a space before the word, which markup hides from the offsets.
+    spaced: NDArray[np.bool_]
 
     def __len__(self) -> int:
         return len(self.words)
@@ -77,7 +90,7 @@ def get_layout(doc: Doc) -> Layout:
     extents = doc.to_array([IDX, LENGTH]).astype(np.int64)
     key = extents.tobytes()
     if doc not in _CACHE or _CACHE[doc][0] != key:
-        _CACHE[doc] = key, _read(text_of(doc), extents.tolist())
+        _CACHE[doc] = key, _read(text_of(doc), extents)
     return _CACHE[doc][1]
 
 
@@ -91,36 +104,70 @@ def _word(token: str) -> tuple[str, int, int]:
     return plain(token[start:end]).strip(), start, end
 
 
-def _read(text: str, extents: list[list[int]]) -> Layout:
+def _read(text: str, extents: Ints) -> Layout:
+    prose = read_prose(text)
+    is_clean = prose.text == text
+    sources = np.array([prose.starts, prose.ends] if not is_clean else [], dtype=np.int64)
+    pieces = _pieces(extents) if is_clean else _changed_pieces(extents, prose.text, sources[0])
     words, rows = [], []
-    for index, (offset, length) in enumerate(extents):
-        word, start, end = _word(text[offset : offset + length])
+    for token, first, last in pieces:
+        word, start, end = _word(prose.text[first:last])
         if word:
             words.append(word)
-            rows.append((index, offset + start, offset + end))
+            rows.append((token, first + start, first + end))
     tokens, starts, ends = np.array(rows, dtype=np.int64).reshape(-1, 3).T
-    paragraphs = find_paragraphs(text)
+    spaced = starts > np.r_[-1, ends][:-1]
+    paragraphs = paragraphs_of(prose.text)
     numbers = np.searchsorted(paragraphs.starts, starts, side="right") - 1
-    gaps = _sentence_gaps(words, starts, ends)
+    gaps = np.full(len(words), Gap.WORD, dtype=np.int64)
+    gaps[_sentence_starts(words, spaced)] = Gap.SENTENCE
     gaps[np.diff(numbers, prepend=-2) > 0] = Gap.PARAGRAPH
     places = _places(len(paragraphs.starts), paragraphs.titled)[numbers]
-    return Layout(words, tokens, starts, ends, gaps, places)
+    if not is_clean:
+        starts, ends = sources[0, starts], sources[1, ends - 1]
+        tokens = _spread(tokens, len(extents))
+    return Layout(words, tokens, starts, ends, gaps, places, spaced)
 
 
-def _sentence_gaps(words: list[str], starts: Ints, ends: Ints) -> Ints:
-    """Sentences by punctuation alone, so that they do not depend on the pipes that ran."""
-    gaps = np.full(len(words), Gap.WORD, dtype=np.int64)
-    ended = False
-    for i, word in enumerate(words):
-        if word[0] in ".!?。" and not word[-1].isalnum():
-            ended = True
-        elif ended and not (word in "\"')]" and starts[i] == ends[i - 1]):
-            gaps[i] = Gap.SENTENCE
-            ended = False
-    return gaps
+def _pieces(extents: Ints) -> Iterator[tuple[int, int, int]]:
+    """Each token's number and characters."""
+    return ((i, start, start + length) for i, (start, length) in enumerate(extents.tolist()))
+
+
+def _changed_pieces(extents: Ints, prose: str, sources: Ints) -> Iterator[tuple[int, int, int]]:
+    """The same in the prose. A token that joins words across markup gives each of them."""
+    bounds = np.searchsorted(sources, np.cumsum(extents, axis=1)).tolist()
+    for i, ((start, end), length) in enumerate(zip(bounds, extents[:, 1].tolist(), strict=True)):
+        piece = prose[start:end].strip()
+        if len(piece) == length and piece.isprintable() and " " not in piece:
+            yield i, start, end
+        else:
+            yield from ((i, *match.span()) for match in _JOINED_WORD.finditer(prose, start, end))
+
+
+def _spread(tokens: Ints, count: int) -> Ints:
+    """Of words that share a token, the last takes the next token if that holds only markup."""
+    shares = np.diff(tokens, prepend=-1) == 0
+    return tokens + (shares & (np.diff(tokens, append=count) > 1))
+
+
+def _sentence_starts(words: list[str], spaced: NDArray[np.bool_]) -> Ints:
+    """The words after a stop. Only the tokenizer tells a stop from an abbreviation.
+
+    The sentences so depend on no pipe that ran, and hold for any language.
+    """
+    spelt = [f" {w}" if space else w for w, space in zip(words, spaced.tolist(), strict=True)]
+    ends = list(accumulate(map(len, spelt)))
+    stops = {i for i, word in enumerate(words) if word[0] in ".!?。" and not word[-1].isalnum()}
+    offsets = {ends[i] - len(words[i]) for i in stops}
+    gaps = sentence_gaps("".join(spelt), lambda *marks: not offsets.isdisjoint(range(*marks)))
+    following = (bisect_right(ends, end) for _, end in gaps)
+    starts = (i + 1 if i in stops else i for i in following)
+    return np.array([i for i in starts if i < len(words)], dtype=np.int64)
 
 
 def _places(count: int, titled: bool) -> Ints:
-    body = count - titled
+    title = [Place.TITLE] if titled else []
+    body = count - len(title)
     places = [Place.FIRST, *[Place.MIDDLE] * (body - 2), Place.LAST] if body > 1 else [Place.ONLY]
-    return np.array([Place.TITLE] * titled + places, dtype=np.int64)
+    return np.array(title + places, dtype=np.int64)

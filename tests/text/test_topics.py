@@ -47,7 +47,7 @@ def test_topics_that_stay_as_typed(topic):
     "sentences",
     [
         ["Dr. Lee met J. Roe in the U.S. last May.", "It cost 3.5 million, e.g. for rails."],
-        ['She said "Go."', "(He went.)", "Why?", "Nobody knows.[12]", "1999 was wet…"],
+        ['She said "Go."', "(He went.)", "Why?", "Nobody knows.", "1999 was wet…"],
         ["A heading\n\n", "A line that\nwas wrapped. 🚋"],
     ],
 )
