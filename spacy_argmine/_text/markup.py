@@ -159,14 +159,15 @@ def long_runs(text: str) -> Iterator[Change]:
 
 
 def missing_spaces(text: str) -> Iterator[Change]:
-    """A space for `years.Some`, but not for `U.S.A`, `Ph.D` or an address."""
+    """A space for `years.Some`, but not for `U.S.A`, `Ph.D`, `"...And` or an address."""
     for match in _UNSPACED.finditer(text):
         stop, end = match.span()
         before = text[max(stop - _REACH, 0) : stop]
         last = before[-4:].rstrip("\"'”’)]")[-2:]
         if match["capitals"] and not (len(last) == 2 and last.isalpha() and last.islower()):
             continue
-        if _ADDRESS.search(before.rsplit(maxsplit=1)[-1] + text[stop : stop + 40].split()[0]):
+        word = before.rsplit(maxsplit=1)[-1]
+        if not word.strip('."“') or _ADDRESS.search(word + text[stop : stop + 40].split()[0]):
             continue
         if match["quote"] and before.rpartition("\n")[2].count('"') % 2 == 0:
             end -= 1  # the mark opens a quotation

@@ -49,6 +49,7 @@ def test_what_is_not_prose_is_not_read(text):
         "It was 2 * 3 * 4, or f*** knows, in snake_case_names and don`t or won`t.",
         "She said [the mayor] left [sic](really) in [2019]... It was...[a] mistake.",
         "A Ph.D from the U.S.A, at www.Example.Org/a.Bc or Ida.Marsh@example.org.",
+        'He wrote "...And so on".',
         "#1 is best. #metoo was too.",
         "> You said that fees are fair.\n\nThey are not, as they deter the poor.",
         "Ban Homework\nDear Mr. Hale\nIt wastes our evenings.",
