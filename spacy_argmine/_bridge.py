@@ -6,7 +6,7 @@ are computed in torch: the backward pass of a head is given the loss, not a grad
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,34 +15,45 @@ import srsly
 import torch
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
-from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
+from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp
 from thinc.types import Floats2d
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ._doc.layout import get_layout
 from ._errors import ArgmineError
 from ._graph.pairs import Pair
-from ._nn.hardware import has_bfloat16
+from ._nn.hardware import half_precision
+from ._nn.scaling import GradientScaler
+from ._nn.shared import shared_attributes, shared_tensors
 from ._nn.weights import dump_weights, load_weights
 
 FORMAT_VERSION = 1
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 Tensors = TypeVar("Tensors", bound=tuple[Tensor, ...])
+#: All but cuDNN's attention, which plans afresh for each shape.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class LazyShim(PyTorchShim):
     """Holds a module that is built from stored sizes, so that it can load before it exists."""
 
-    #: Whether to compute in bfloat16 where the hardware has it: in training, and on a GPU always.
+    #: Whether to compute in half precision where that is faster: in training, and on a GPU always.
     #: Weights stay fp32.
     mixed_precision = False
+    #: Whether all gradient enters by the module's one output, and none leaves by its inputs. Only
+    #: then can it be scaled, as training in float16 needs.
+    scales_gradients = False
     #: Weights for the next `build` to start from, where their names and shapes fit.
     start: Mapping[str, Tensor] | None = None
 
     def __init__(self, factory: Callable[..., nn.Module], **settings: Any) -> None:
         super().__init__(None)
         self._factory = factory
+        self._scaler = GradientScaler()
         self.settings = settings
+        #: The `attrs` of its Thinc model, if one of them may be stored as a shared file.
+        self.attrs: dict[str, Any] = {}
         self.cfg = {"version": FORMAT_VERSION, "int8": False, "sizes": None}
 
     @property
@@ -66,16 +77,42 @@ class LazyShim(PyTorchShim):
         _use_one_thread_after_fork()
         if self.module.training != is_train:
             self.module.train(is_train)
-        is_wanted = self.mixed_precision and (is_train or self.device.type != "cpu")
-        mixed = is_wanted and has_bfloat16(self.device.type)
-        precision = torch.autocast(self.device.type, torch.bfloat16) if mixed else nullcontext()
-        with torch.set_grad_enabled(is_train), precision:
-            return self.module(*(move(item, self.device) for item in inputs))
+        device = self.device
+        precision = self._precision(device, is_train)
+        with torch.set_grad_enabled(is_train), ExitStack() as stack:
+            if precision is not None:
+                stack.enter_context(torch.autocast(device.type, precision))
+            if device.type == "cuda":
+                stack.enter_context(sdpa_kernel(_ATTENTION))
+            output = self.module(*(move(item, device) for item in inputs))
+            return self._scaler.watch(output) if is_train and precision == torch.float16 else output
+
+    def _precision(self, device: torch.device, is_train: bool) -> torch.dtype | None:
+        if not self.mixed_precision or (device.type == "cpu" and not is_train):
+            return None
+        precision = half_precision(device.type)
+        would_vanish = is_train and precision == torch.float16 and not self.scales_gradients
+        return None if would_vanish else precision
 
     def finish_update(self, optimizer: Any) -> None:
+        """In place, unlike Thinc's: cuDNN needs an LSTM's weights to stay in their one buffer."""
+        if self._model is None:
+            return
+        learning = [(n, p) for n, p in self._model.named_parameters() if p.grad is not None]
+        is_finite = self._scaler.unscale([parameter.grad for _, parameter in learning])
+        for name, parameter in learning:
+            weights, gradient = parameter.data, parameter.grad
+            if is_finite:
+                updated, _ = optimizer((self.id, name), torch2xp(weights), torch2xp(gradient))
+                if (tensor := as_torch(updated)).data_ptr() != weights.data_ptr():
+                    weights.copy_(tensor)
+            gradient.zero_()
+        self._model.train()  # so that it drops what it has derived from the old weights
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
         if self._model is not None:
-            super().finish_update(optimizer)
-            self._model.train()  # so that it drops what it has derived from the old weights
+            self._model.to(self.device)  # which gathers an LSTM's weights in one buffer again
 
     def to_bytes(self) -> bytes:
         state = {} if self._model is None else self._model.state_dict()
@@ -88,8 +125,10 @@ class LazyShim(PyTorchShim):
         self.cfg = message["config"]
         if self.cfg["sizes"] is not None:
             self.build(self.cfg["sizes"])
-            self._model.load_state_dict(load_weights(message["state"]))
-            self._model.eval()
+            self._model.load_state_dict(load_weights(message["state"], shared_tensors(message)))
+            # Some modules have no weights to move until they are loaded.
+            self._model.to(get_torch_default_device()).eval()
+            self.attrs.update(shared_attributes(message))
         return self
 
 
@@ -103,6 +142,15 @@ def _use_one_thread_after_fork() -> None:
     """OpenMP's threads do not survive a fork: a child that waits for them hangs for ever."""
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+def as_torch(array: Any) -> Tensor:
+    """A tensor that shares a NumPy or CuPy array's memory, and so is on its device.
+
+    Thinc's `xp2torch` copies a NumPy array to the GPU if one is in use, and calls CuPy's
+    deprecated `toDlpack`.
+    """
+    return torch.from_numpy(array) if isinstance(array, np.ndarray) else torch.from_dlpack(array)
 
 
 def move(value: Any, device: torch.device) -> Any:
@@ -181,35 +229,42 @@ def initialize_head(model: Model[Batch, Any], docs: list[Doc], **sizes: Any) -> 
 def _head_forward(
     model: Model[Batch, Any], batch: Batch, is_train: bool
 ) -> tuple[Any, Callable[[Tensor | None], None]]:
-    shim = get_shim(model)
+    shim, xp = get_shim(model), model.ops.xp
     # The encoder runs even when there is nothing to score, and always gets a gradient:
     # a shared one learns from none of its listeners until the last has called back.
     arrays, backprop_tok2vec = model.get_ref("tok2vec")(batch.docs, is_train)
     vectors, scores = None, None
     if batch.inputs is not None:
-        rows = [model.ops.xp.asarray(get_layout(doc).tokens) for doc in batch.docs]
-        chosen = [array[row] for array, row in zip(arrays, rows, strict=True) if len(row)]
-        joined = chosen[0] if len(chosen) == 1 else model.ops.xp.concatenate(chosen)
+        rows = xp.asarray(_word_rows(batch.docs))
+        filled = [array for array in arrays if len(array)]
+        joined = (filled[0] if len(filled) == 1 else xp.concatenate(filled))[rows]
         if not joined.any() and any(token.is_alpha for doc in batch.docs for token in doc):
             raise ArgmineError(
                 f"{model.name} got only zero vectors: its encoder is disabled, or is frozen "
                 "and missing from annotating_components"
             )
-        vectors = xp2torch(joined, requires_grad=is_train)
+        vectors = as_torch(joined).requires_grad_(is_train)
         scores = shim.run(vectors, batch.inputs, is_train=is_train)
 
     def backprop(loss: Tensor | None) -> None:
-        gradients = [model.ops.xp.zeros_like(array) for array in arrays]
-        if loss is not None and vectors is not None:
-            loss.backward()
-            assert vectors.grad is not None
-            parts = vectors.grad.split([len(row) for row in rows])
-            for gradient, row, part in zip(gradients, rows, parts, strict=True):
-                if len(row):
-                    gradient[row] = torch2xp(part)
-        backprop_tok2vec(gradients)
+        if loss is None or vectors is None:
+            backprop_tok2vec([xp.zeros_like(array) for array in arrays])
+            return
+        loss.backward()
+        assert vectors.grad is not None
+        gradient = model.ops.alloc2f(sum(map(len, arrays)), vectors.shape[1])
+        gradient[rows] = torch2xp(vectors.grad)
+        parts = zip(split_rows(gradient, batch.docs), arrays, strict=True)
+        backprop_tok2vec([part.reshape(array.shape) for part, array in parts])
 
     return scores, backprop
+
+
+def _word_rows(docs: Sequence[Doc]) -> Any:
+    """Which of the tokens of all the Docs are words."""
+    offsets = np.cumsum([0, *map(len, docs)])
+    tokens = (get_layout(doc).tokens + offset for doc, offset in zip(docs, offsets, strict=False))
+    return np.concatenate(list(tokens))
 
 
 def run_encoder(
@@ -220,7 +275,7 @@ def run_encoder(
 
     def backprop(gradients: list[Floats2d]) -> list[Doc]:
         if vectors.requires_grad:
-            vectors.backward(xp2torch(model.ops.xp.concatenate(gradients)).to(vectors.device))
+            vectors.backward(as_torch(model.ops.xp.concatenate(gradients)).to(vectors.device))
         return []
 
     return split_rows(model.ops.asarray(torch2xp(vectors.detach())), docs), backprop

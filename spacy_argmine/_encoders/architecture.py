@@ -15,8 +15,10 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from .._bridge import Tok2Vec, get_shim, run_encoder
+from .._errors import ArgmineError
 from .adapters import linear_shapes
-from .module import Encoder, without_pooler
+from .hf import without_pooler
+from .module import Encoder
 from .pretrained import Pretrained, PretrainedShim, fetch_model, fetch_tokenizer
 from .wordpieces import get_wordpiecer
 
@@ -35,6 +37,7 @@ def build_paragraph_encoder(
     mixed_precision: bool = False,
     int8_products: bool = False,
     int8_training: bool = False,
+    batch_pieces: int | None = None,
     transformer_config: dict[str, Any] | None = None,
 ) -> Tok2Vec:
     """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
@@ -43,8 +46,11 @@ def build_paragraph_encoder(
     first use. With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together;
     without `join_title`, a title still stands alone. With `int8_products`, a BERT-like model is
     quantised when it predicts on a CPU, and with `int8_training` so is the frozen model under
-    adapters when they train on one in float32.
+    adapters when they train on one, with or without `mixed_precision`. `batch_pieces` is the number
+    of wordpieces in one pass through torch; the default suits the device.
     """
+    if batch_pieces is not None and batch_pieces < 1:
+        raise ArgmineError(f"`batch_pieces` must be at least 1, not {batch_pieces}")
     shim = PretrainedShim(
         Encoder,
         piece_dropout=piece_dropout,
@@ -52,10 +58,11 @@ def build_paragraph_encoder(
         adapter_rank=adapter_rank,
         int8_products=int8_products,
         int8_training=int8_training,
+        batch_pieces=batch_pieces,
     )
     shim.source = Pretrained(name, revision, transformer_config or {})
     shim.mixed_precision = mixed_precision
-    return Model(
+    model: Tok2Vec = Model(
         "paragraph_encoder",
         _forward,
         init=_init,
@@ -68,6 +75,8 @@ def build_paragraph_encoder(
             "tokenizer": "",
         },
     )
+    shim.attrs = model.attrs
+    return model
 
 
 def _fetch(shim: Any) -> Any:

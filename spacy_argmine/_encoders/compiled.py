@@ -8,118 +8,101 @@ neither on its batch nor on the number of threads, and no thread pool has to sur
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from .._nn.hardware import has_vnni
-from .._nn.weights import round_rows
+from .._nn.weights import quantise_rows
+from .hf import Bert, Config, Layer, take_apart
 
-_ROBERTAS = ("roberta", "xlm-roberta", "camembert")
-#: ONNX holds a model in one message of at most 2 GiB.
-_MAX_WEIGHTS = 400_000_000
 _FUSED = "com.microsoft"
 
 
-def can_compile(config: Mapping[str, Any]) -> bool:
-    if config["model_type"] not in ("bert", *_ROBERTAS) or config.get("is_decoder"):
-        return False
-    width = config["hidden_size"]
-    weights = config["num_hidden_layers"] * width * (4 * width + 2 * config["intermediate_size"])
-    is_plain = config.get("position_embedding_type", "absolute") == "absolute"
-    return bool(is_plain and config["hidden_act"] == "gelu" and weights <= _MAX_WEIGHTS)
+class _Part(NamedTuple):
+    """A layer's arrays. An embedding has no bias."""
 
-
-def first_position(model_type: str, padding: int) -> int:
-    return padding + 1 if model_type in _ROBERTAS else 0
+    weight: Any
+    bias: Any
 
 
 class Compiled:
     def __init__(
-        self, config: Mapping[str, Any], weights: Mapping[str, Tensor], *, int8: bool = False
+        self, config: Config, weights: Mapping[str, Tensor], *, int8: bool = False
     ) -> None:
-        """`weights` are named as in Hugging Face's `BertModel`. `int8` is for the linear layers."""
+        """`weights` are the model's state dict. With `int8` its linear layers are quantised."""
         # Its builds report usage to their maker, unless this is set before they are imported.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         arrays = {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
-        self._words = arrays["embeddings.word_embeddings.weight"]
-        first = first_position(config["model_type"], config["pad_token_id"])
-        self._positions = (
-            arrays["embeddings.position_embeddings.weight"][first:]
-            + arrays["embeddings.token_type_embeddings.weight"][0]
-        )
+        bert = take_apart(config, lambda n: _Part(arrays[f"{n}.weight"], arrays.get(f"{n}.bias")))
+        self._words = bert.words.weight
+        self._positions = bert.positions.weight[bert.first_position :] + bert.segments.weight[0]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # The graph is fused already, and a plan of memory would be kept for every length.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
-        graph = (_Int8Graph if int8 else _Graph)(config, arrays)
+        graph = (_Int8Graph if int8 else _Graph)(bert).to_bytes()
         self._session = onnxruntime.InferenceSession(
-            graph.to_bytes(), options, providers=["CPUExecutionProvider"]
+            graph, options, providers=["CPUExecutionProvider"]
         )
 
-    def __call__(self, windows: Sequence[Tensor]) -> Tensor:
-        """(pieces, width): the last states of all the windows' pieces, one after another."""
+    def __call__(self, pieces: Tensor, sizes: Sequence[int]) -> Tensor:
+        windows = np.split(pieces.numpy(), np.cumsum(sizes)[:-1])
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             return torch.from_numpy(np.concatenate(list(pool.map(self._run, windows))))
 
-    def _run(self, window: Tensor) -> Any:
-        embedded = self._words[window.numpy()] + self._positions[: len(window)]
+    def _run(self, window: Any) -> Any:
+        embedded = self._words[window] + self._positions[: len(window)]
         return self._session.run(None, {"embedded": embedded[None]})[0][0]
 
 
 class _Graph:
     """Each method adds nodes, and gives the name of their output."""
 
-    def __init__(self, config: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
+    def __init__(self, bert: Bert[_Part]) -> None:
         import onnx  # slow to import
 
-        self._onnx, self._config, self._arrays = onnx, config, arrays
+        self._onnx, self._bert = onnx, bert
         self._model = onnx.ModelProto(ir_version=8)
         for domain, version in (("", 17), (_FUSED, 1)):
             self._model.opset_import.add(domain=domain, version=version)
 
     def to_bytes(self) -> bytes:
-        states = self._normalise("embedded", "embeddings")
-        for number in range(self._config["num_hidden_layers"]):
-            states = self._layer(states, f"encoder.layer.{number}")
+        states = self._normalise("embedded", self._bert.norm)
+        for layer in self._bert.layers:
+            states = self._layer(states, layer)
         graph, describe = self._model.graph, self._onnx.helper.make_tensor_value_info
-        shape: list[Any] = [1, "pieces", self._config["hidden_size"]]
+        shape: list[Any] = [1, "pieces", self._bert.width]
         graph.name = "encoder"
         graph.input.append(describe("embedded", self._onnx.TensorProto.FLOAT, shape))
         graph.output.append(describe(states, self._onnx.TensorProto.FLOAT, shape))
         return bytes(self._model.SerializeToString())
 
-    def _layer(self, states: str, layer: str) -> str:
-        parts = [f"{layer}.attention.self.{part}" for part in ("query", "key", "value")]
-        bias = np.concatenate([self._arrays[f"{part}.bias"] for part in parts])
-        heads = self._config["num_attention_heads"]
+    def _layer(self, states: str, layer: Layer[_Part]) -> str:
+        parts, heads = (layer.query, layer.key, layer.value), self._bert.heads
+        bias = np.concatenate([part.bias for part in parts])
         projected = self._times(states, *parts)
         mixed = self._add("MultiHeadAttention", *projected, bias, domain=_FUSED, num_heads=heads)
-        states = self._residual(mixed, states, f"{layer}.attention.output")
-        inner = f"{layer}.intermediate.dense"
-        bias = self._arrays[f"{inner}.bias"]
-        hidden = self._add("BiasGelu", *self._times(states, inner), bias, domain=_FUSED)
-        return self._residual(hidden, states, f"{layer}.output")
+        states = self._residual(mixed, states, layer.attention_output, layer.attention_norm)
+        [widened] = self._times(states, layer.hidden)
+        hidden = self._add("BiasGelu", widened, layer.hidden.bias, domain=_FUSED)
+        return self._residual(hidden, states, layer.output, layer.output_norm)
 
-    def _residual(self, inputs: str, skipped: str, block: str) -> str:
+    def _residual(self, inputs: str, skipped: str, linear: _Part, norm: _Part) -> str:
         """The fused SkipLayerNormalization takes twice as long as these."""
-        biased = self._add("Add", skipped, self._arrays[f"{block}.dense.bias"])
-        return self._normalise(
-            self._add("Add", *self._times(inputs, f"{block}.dense"), biased), block
-        )
+        biased = self._add("Add", skipped, linear.bias)
+        return self._normalise(self._add("Add", *self._times(inputs, linear), biased), norm)
 
-    def _normalise(self, inputs: str, block: str) -> str:
-        scale, shift = (self._arrays[f"{block}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        epsilon = self._config["layer_norm_eps"]
-        return self._add("LayerNormalization", inputs, scale, shift, epsilon=epsilon)
+    def _normalise(self, inputs: str, norm: _Part) -> str:
+        return self._add("LayerNormalization", inputs, *norm, epsilon=self._bert.epsilon)
 
-    def _times(self, inputs: str, *linears: str) -> list[str]:
-        return [self._add("MatMul", inputs, self._arrays[f"{name}.weight"].T) for name in linears]
+    def _times(self, inputs: str, *linears: _Part) -> list[str]:
+        return [self._add("MatMul", inputs, linear.weight.T) for linear in linears]
 
     def _add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """An input is the name of an earlier output, or an array."""
@@ -136,25 +119,25 @@ class _Graph:
 
 
 class _Int8Graph(_Graph):
-    """Multiplies in 8 bits.
+    """Its linear layers are dynamically quantised to int8.
 
-    ONNX Runtime rounds a whole input to one scale, which a few pieces with huge values would set.
-    So each piece's vector is divided by its own largest value first, and multiplied back after.
+    ONNX Runtime quantises a whole input at one scale, which a few pieces with huge values would
+    set. So each piece is divided by its own largest value first, and multiplied back after.
     """
 
-    def _times(self, inputs: str, *linears: str) -> list[str]:
+    def _times(self, inputs: str, *linears: _Part) -> list[str]:
         largest = self._add("ReduceMax", self._add("Abs", inputs), axes=[-1])
         largest = self._add("Max", largest, np.float32(1e-12))
         scaled = self._add("Div", inputs, largest)
         products = (
-            self._add("DynamicQuantizeMatMul", scaled, *self._rounded(name), domain=_FUSED)
-            for name in linears
+            self._add("DynamicQuantizeMatMul", scaled, *self._quantised(linear), domain=_FUSED)
+            for linear in linears
         )
         return [self._add("Mul", product, largest) for product in products]
 
-    def _rounded(self, linear: str) -> list[Any]:
+    def _quantised(self, linear: _Part) -> list[Any]:
         """The weights, their scales and, if they are unsigned, their zero points."""
-        rows, scales = round_rows(torch.from_numpy(self._arrays[f"{linear}.weight"]))
+        rows, scales = quantise_rows(torch.from_numpy(linear.weight))
         signed, scale = rows.numpy().T, scales.numpy()[:, 0]
         if has_vnni():
             return [signed, scale]

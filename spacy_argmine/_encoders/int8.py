@@ -1,6 +1,7 @@
-"""Frozen linear layers that train adapters with int8 matrix products, forward and backward.
+"""Frozen linear layers that are quantised to int8, forward and backward, while adapters train.
 
-On an x86 CPU without bfloat16, that takes about half the time of float32.
+They need an x86 CPU. Autocast does not reach them: they take inputs of either precision and give
+float32, while the adapters and attention around them compute in bfloat16.
 """
 
 import platform
@@ -26,16 +27,16 @@ class _QuantisedMatrix:
         levels = 127 if has_vnni() else 63
         self._scales = weight.abs().amax(dim=1).clamp(min=1e-12) / levels
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        rounded = (weight / self._scales[:, None]).round().to(torch.int8).contiguous()
-        self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
+        quantised = (weight / self._scales[:, None]).round().to(torch.int8).contiguous()
+        self._packed = torch.ops.onednn.qlinear_prepack(quantised, None)
 
     def __call__(self, inputs: Tensor, bias: Tensor | None = None) -> Tensor:
         largest = torch.maximum(inputs.amax(-1, keepdim=True), -inputs.amin(-1, keepdim=True))
         scales = largest.clamp(min=1e-20) / _INPUT_LEVELS
-        rounded = torch.addcdiv(torch.tensor(_INPUT_ZERO + 0.5), inputs, scales).to(torch.uint8)
+        quantised = torch.addcdiv(torch.tensor(_INPUT_ZERO + 0.5), inputs, scales).to(torch.uint8)
         weights = self._packed, self._scales, self._zeros
         products: Tensor = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, _INPUT_ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+            quantised, 1.0, _INPUT_ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
         if bias is None:
             return products.mul_(scales)
@@ -54,7 +55,7 @@ class _Product(torch.autograd.Function):
 
 
 class Int8Linear(nn.Module):
-    """Stands in for a frozen `nn.Linear`. Outside training on a CPU it is just that."""
+    """Stands in for a frozen `nn.Linear`. It is quantised only when it trains on a CPU."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()

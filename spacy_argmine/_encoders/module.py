@@ -1,24 +1,23 @@
 """A pretrained transformer that gives a vector for each token."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
 
-from .._nn.layers import padded_sizes, pool_ranges
+from .._nn.layers import pool_ranges
 from .._nn.weights import StoredWeights
-from .._text.windows import batch_by_length, pack
+from .._text.windows import pack
 from .adapters import Adaptable, Adapters
-from .compiled import Compiled, can_compile
+from .backends import Run, choose_backend
+from .hf import Config, empty_transformer, is_bert_like, train_embeddings, width_of
 from .int8 import quantise_linear_layers
-from .packed import run_packed
+from .padded import GPU_PIECES
 
-#: Wordpieces in one pass through a BERT-like transformer.
-_PASS_PIECES = 2048
-#: Wordpieces in one pass through any other, and how many of them may be padding.
-_BATCH_PIECES, _BATCH_PADDING = 1024, 48
+#: The states of at most this many wordpieces are held at once, however long the text.
+_CPU_HELD, _GPU_HELD = 2**14, 4 * GPU_PIECES
 
 
 class EncoderInputs(NamedTuple):
@@ -41,24 +40,25 @@ class Encoder(Adaptable):
         adapter_rank: int = 0,
         int8_products: bool = False,
         int8_training: bool = False,
+        batch_pieces: int | None = None,
         adapted: Mapping[str, Sequence[int]] | None = None,
         transformer: Any = None,
     ) -> None:
         super().__init__()
         self.adapters = Adapters(adapted or {}, adapter_rank)
-        self.mask_id = mask_id
-        self.piece_dropout = piece_dropout
-        self._config, self._freeze_embeddings = json.loads(config), freeze_embeddings
-        self._int8_products, self._int8_training = int8_products, int8_training
-        self._compiled: Compiled | None = None
-        self.width: int = self._config.get("hidden_size") or _read_config(self._config).hidden_size
+        self.config: Config = json.loads(config)
+        self.width = width_of(self.config)
+        self.mask_id, self.piece_dropout = mask_id, piece_dropout
+        self.int8_products, self.batch_pieces = int8_products, batch_pieces
+        self._freeze_embeddings, self._int8_training = freeze_embeddings, int8_training
+        self._prepared: dict[str, Run] = {}
         if adapter_rank:
             if transformer is not None:
                 self.borrow(transformer)
-        elif transformer is None and can_compile(self._config):
+        elif transformer is None and is_bert_like(self.config):
             self.transformer: Any = StoredWeights()
         else:
-            self._own(_empty_transformer(self._config) if transformer is None else transformer)
+            self._own(empty_transformer(self.config) if transformer is None else transformer)
 
     def borrow(self, transformer: Any) -> None:
         if self._int8_training:
@@ -67,77 +67,58 @@ class Encoder(Adaptable):
 
     def _own(self, transformer: Any) -> None:
         self.transformer = transformer
-        transformer.get_input_embeddings().requires_grad_(not self._freeze_embeddings)
+        train_embeddings(transformer, not self._freeze_embeddings)
 
     def transformer_on(self, device: torch.device) -> Any:
         if isinstance(stored := self.held(), StoredWeights):
-            self._own(_empty_transformer(self._config))
+            self._own(empty_transformer(self.config))
             self.transformer.load_state_dict(stored.state_dict())
         return super().transformer_on(device)
 
+    def merged_weights(self) -> dict[str, Tensor]:
+        return self.adapters.merged(self.held().state_dict())
+
     def train(self, mode: bool = True) -> Self:
         if mode:  # the weights are about to change
-            self._compiled = None
+            self._prepared = {}
         return super().train(mode)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_compiled": None}
+        return {**super().__getstate__(), "_prepared": {}}
 
     def forward(self, inputs: EncoderInputs) -> Tensor:
-        if self.training or inputs.pieces.device.type != "cpu" or not can_compile(self._config):
-            return pool_ranges(self._run_in_torch(inputs), inputs.ranges)
-        if self._compiled is None:
-            weights = self.adapters.merged(self.held().state_dict())
-            self._compiled = Compiled(self._config, weights, int8=self._int8_products)
-        states = self._compiled(inputs.pieces.split(inputs.lengths.tolist()))
-        return pool_ranges(states[inputs.is_text], inputs.ranges)
-
-    def _run_in_torch(self, inputs: EncoderInputs) -> Tensor:
-        """The vectors of the text's pieces."""
+        """(tokens, width)"""
         pieces, sizes = inputs.pieces, inputs.lengths.tolist()
         if self.training and self.mask_id is not None:
             dropped = torch.rand_like(pieces, dtype=torch.float) < self.piece_dropout
             pieces = pieces.masked_fill(dropped & inputs.is_text, self.mask_id)
-        transformer = self.transformer_on(pieces.device)
-        if not can_compile(self._config):
-            return _run_padded(transformer, pieces, inputs.lengths, self.width)[inputs.is_text]
-        passes = [sizes[part.start : part.stop] for part in pack(sizes, max(_PASS_PIECES, *sizes))]
-        parts = pieces.split([sum(each) for each in passes])
-        states = [run_packed(transformer, *part) for part in zip(parts, passes, strict=True)]
-        return torch.cat(states)[inputs.is_text].float()
+        run = self._backend(pieces.device)
+        held = max(_CPU_HELD if pieces.is_cpu else _GPU_HELD, self.batch_pieces or 0, *sizes)
+        if len(pieces) <= held:
+            return pool_ranges(run(pieces, sizes)[inputs.is_text], inputs.ranges)
+        groups = [sizes[part.start : part.stop] for part in pack(sizes, held)]
+        totals = [sum(group) for group in groups]
+        parts = zip(pieces.split(totals), inputs.is_text.split(totals), groups, strict=True)
+        states = (run(ids, group)[is_text] for ids, is_text, group in parts)
+        return _pool_in_parts(states, inputs.ranges, self.width)
+
+    def _backend(self, device: torch.device) -> Run:
+        backend = choose_backend(self.config, device, training=self.training)
+        if backend.trains:
+            return backend.prepare(self, device)
+        if backend.name not in self._prepared:
+            self._prepared[backend.name] = backend.prepare(self, device)
+        return self._prepared[backend.name]
 
 
-def _run_padded(transformer: Any, pieces: Tensor, lengths: Tensor, width: int) -> Tensor:
-    """For any architecture: the windows run in batches of similar length."""
-    sizes = lengths.tolist()
-    windows = torch.arange(len(pieces), device=pieces.device).split(sizes)
-    vectors = torch.zeros(len(pieces), width, device=pieces.device)
-    padded = padded_sizes(sizes, pieces.device)
-    for batch in batch_by_length(padded, _BATCH_PIECES, _BATCH_PADDING):
-        rows = torch.cat([windows[i] for i in batch])
-        mask = torch.arange(padded[batch[0]], device=rows.device) < lengths[batch, None]
-        ids = pieces.new_full(mask.shape, transformer.config.pad_token_id or 0)
-        ids[mask] = pieces[rows]
-        states = transformer(input_ids=ids, attention_mask=mask).last_hidden_state
-        vectors[rows] = states[mask].float()
-    return vectors
-
-
-def without_pooler(transformer: Any) -> Any:
-    """The sentence pooler of BERT-like models is never used here."""
-    if hasattr(transformer, "pooler"):
-        transformer.pooler = None
-    return transformer
-
-
-def _read_config(config: Mapping[str, Any]) -> Any:
-    from transformers import AutoConfig  # slow to import
-
-    return AutoConfig.for_model(**config)
-
-
-def _empty_transformer(config: Mapping[str, Any]) -> Any:
-    """The architecture that a stored config describes, ready for its weights."""
-    from transformers import AutoModel  # slow to import
-
-    return without_pooler(AutoModel.from_config(_read_config(config)))
+def _pool_in_parts(parts: Iterator[Tensor], ranges: Tensor, width: int) -> Tensor:
+    """`pool_ranges` over the parts laid end to end. A range may reach into several."""
+    pooled = torch.zeros(len(ranges), width, device=ranges.device)
+    start = 0
+    for states in parts:
+        own = (ranges - start).clamp(0, len(states))
+        rows = (own[:, 1] > own[:, 0]).nonzero()[:, 0]
+        shares = own[rows].diff() / ranges[rows].diff()
+        pooled.index_add_(0, rows, pool_ranges(states, own[rows]) * shares)
+        start += len(states)
+    return pooled

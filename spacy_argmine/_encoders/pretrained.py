@@ -1,65 +1,58 @@
-"""Models that are fetched from the Hugging Face Hub by name, or read from a folder."""
+"""The shim of a pretrained transformer, which remembers the encoder that adapters belong to."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 from .._bridge import LazyShim
-from .._errors import ArgmineError, EncoderUnavailable
+from .adapters import Origin, sample_weights
+from .hub import Pretrained, fetch_model, fetch_tokenizer, pin
 
-
-class Pretrained(NamedTuple):
-    name: str
-    revision: str | None
-    overrides: Mapping[str, Any]
+__all__ = ["Pretrained", "PretrainedShim", "fetch_model", "fetch_tokenizer", "pin"]
 
 
 class PretrainedShim(LazyShim):
-    """`source` is kept out of a model's `attrs`, which loading would overwrite, so that a config
-    can name a local copy."""
+    """Adapters fit only the weights that they were trained on. So `cfg["encoder"]` stores where
+    those came from and a sample of them. Pipelines from before that was stored have neither."""
 
-    source: Pretrained
+    scales_gradients = True
+    _named: Pretrained
 
+    @property
+    def source(self) -> Pretrained:
+        """What the config names, as it was pinned in training.
 
-def fetch_model(kind: Any, source: Pretrained) -> Any:
-    """The cache comes first, so that nothing waits for a network that is not needed."""
-    # By default, a model that is moved to a GPU would also fetch compiled kernels from the Hub.
-    settings = {"revision": source.revision, "use_kernels": False, **source.overrides}
-    try:
-        with _quietly():
-            return kind.from_pretrained(source.name, local_files_only=True, **settings).float()
-    except (OSError, ValueError):
-        pass
-    try:
-        return kind.from_pretrained(source.name, **settings).float()
-    except Exception as error:  # each HTTP library has errors of its own
-        raise EncoderUnavailable(
-            f"the encoder {source.name} is not in the Hugging Face cache and could not be "
-            "downloaded"
-        ) from error
+        It is kept out of a model's `attrs`, which loading would overwrite, so that a config can
+        name a local copy.
+        """
+        named, known = self._named, self.cfg.get("encoder")
+        if known is None or known["name"] != named.name:
+            return named
+        if known["folder"] is None:
+            return named._replace(revision=known["commit"]) if self._asks_as_before else named
+        has_moved = not Path(known["folder"]).is_dir() and Path(named.name).is_dir()
+        return named if has_moved else named._replace(name=known["folder"])
 
+    @source.setter
+    def source(self, named: Pretrained) -> None:
+        self._named = named._replace(name=str(named.name))
 
-def fetch_tokenizer(source: Pretrained, model: Any, max_pieces: int) -> Any:
-    from transformers import AutoTokenizer  # slow to import
+    @property
+    def _asks_as_before(self) -> bool:
+        return self._named.revision in (None, self.cfg["encoder"]["revision"])
 
-    # Not from the cache first: with only the model's files there, that gives an empty vocabulary.
-    tokenizer: Any = AutoTokenizer.from_pretrained(source.name, revision=source.revision)
-    limit = min(tokenizer.model_max_length, model.config.max_position_embeddings)
-    if max_pieces > limit:
-        raise ArgmineError(f"{source.name} reads at most {limit} wordpieces: lower max_pieces")
-    return tokenizer
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    from transformers.utils import logging  # slow to import
-
-    bars, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
-    logging.disable_progress_bar()
-    logging.set_verbosity_error()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+    def build(self, sizes: Mapping[str, Any], **once: Any) -> None:
+        super().build(sizes, **once)
+        if not self.settings["adapter_rank"]:
+            return
+        if "transformer" in once:
+            pinned = pin(self.source)
+            self.cfg["encoder"] = {
+                "name": self._named.name,
+                "revision": self._named.revision,
+                "commit": pinned.revision,
+                "folder": None if pinned.revision else pinned.name,
+                "sample": sample_weights(once["transformer"]),
+            }
+        sample = self.cfg.get("encoder", {}).get("sample", {})
+        self.module.origin = Origin(self.source.name, sample)

@@ -1,18 +1,48 @@
-"""A span getter for spacy-transformers whose spans cannot overflow the transformer.
+"""spacy-transformers' own encoder, made to stay offline and to lose no token.
 
-The stock getters count spaCy tokens. When a span then has too many wordpieces, its last
+Its span getters count spaCy tokens. When a span then has too many wordpieces, its last
 tokens silently get zero vectors. No tokenizer makes more pieces than a text has bytes.
 """
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import registry
+from thinc.api import Model
 
 from .._doc.layout import Gap, get_layout
 from .._text.windows import cut
+
+
+@registry.architectures("spacy-argmine.Transformer.v1")
+def build_transformer(
+    name: str,
+    get_spans: Callable[..., Any],
+    tokenizer_config: dict[str, Any] | None = None,
+    transformer_config: dict[str, Any] | None = None,
+    mixed_precision: bool = False,
+    grad_scaler_config: dict[str, Any] | None = None,
+) -> Model[Any, Any]:
+    """spacy-transformers.TransformerModel.v3, but it fetches no kernels from the Hub on a GPU."""
+    model: Model[Any, Any] = registry.architectures.get("spacy-transformers.TransformerModel.v3")(
+        name,
+        get_spans,
+        dict(tokenizer_config or {}),
+        dict(transformer_config or {}),
+        mixed_precision,
+        dict(grad_scaler_config or {}),
+    )
+    model.attrs["set_transformer"] = partial(_without_kernels, model.attrs["set_transformer"])
+    return model
+
+
+def _without_kernels(set_transformer: Callable[..., None], model: Any, loaded: Any) -> None:
+    # USE_HUB_KERNELS would do too, but it breaks the models that the process has loaded already.
+    loaded.transformer.use_kernels = False
+    set_transformer(model, loaded)
 
 
 @registry.misc("spacy-argmine.BoundedSpans.v1")

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +34,18 @@ _PART_CUES = {
 }
 
 
-class _Window(NamedTuple):
+class _Paragraph(NamedTuple):
     pieces: list[int]
-    is_text: list[bool]
+    place: int
+    strength: Ints  # (pieces,): the Gap before each piece, or 0 inside a word
+
+
+class _Window(NamedTuple):
+    """Some of a paragraph's pieces, within their frame."""
+
+    before: list[int]
+    text: list[int]
+    after: list[int]
 
 
 class Wordpiecer:
@@ -48,54 +58,53 @@ class Wordpiecer:
         # "[SEP]" in a user's text is text.
         self._tokenizer.encode_special_tokens = True
         self._frames = {
-            (place, part): self._frame(f"{place_cue}{part_cue}:")
+            (int(place), part): self._frame(f"{place_cue}{part_cue}:")
             for place, place_cue in _PLACE_CUES.items()
             for part, part_cue in _PART_CUES.items()
         }
         self._max_pieces = max_pieces
         self._room = max_pieces - max(len(a) + len(b) for a, b in self._frames.values())
         if self._room < 1:
-            raise ArgmineError(f"max_pieces = {max_pieces} leaves no room for text")
+            raise ArgmineError(f"`max_pieces` = {max_pieces} leaves no room for text")
 
     def __call__(
         self, docs: Sequence[Doc], join_paragraphs: bool = False, join_title: bool = True
     ) -> EncoderInputs:
-        windows: list[_Window] = []
-        ranges = []
-        seen = 0
-        for doc in docs:
-            layout = get_layout(doc)
-            ranges.append(np.zeros((len(doc), 2), dtype=np.int64))
-            own: list[_Window] = []
-            for first, last in layout.ranges(Gap.PARAGRAPH):
-                ids, word_ranges = self._split(layout, first, last)
-                ranges[-1][layout.tokens[first:last]] = word_ranges + seen
-                seen += len(ids)
-                strength = np.zeros(len(ids) + 1, dtype=np.int64)
-                strength[word_ranges[:, 0]] = layout.gaps[first:last]
-                for start, end in cut(strength[:-1].tolist(), self._room):
-                    part = (start == 0, end == len(ids))
-                    before, after = self._frames[Place(layout.places[first]), part]
-                    is_text = [False] * len(before) + [True] * (end - start) + [False] * len(after)
-                    own.append(_Window(before + ids[start:end] + after, is_text))
-            if not join_title and own and layout.places[0] == Place.TITLE:
-                windows.append(own.pop(0))
-            windows += self._joined(own) if join_paragraphs else own
+        layouts = [get_layout(doc) for doc in docs]
+        offsets = np.cumsum([0, *map(len, docs)])
+        ranges = np.zeros((offsets[-1], 2), dtype=np.int64)
+        if not any(map(len, layouts)):
+            return as_tensors(EncoderInputs, pieces=[], is_text=[], lengths=[], ranges=ranges)
+        paragraphs, word_ranges = self._split(layouts)
+        tokens = (layout.tokens + offset for layout, offset in zip(layouts, offsets, strict=False))
+        ranges[np.concatenate(list(tokens))] = word_ranges
+        counts = np.cumsum([0, *((layout.gaps >= Gap.PARAGRAPH).sum() for layout in layouts)])
+        parts: list[list[int]] = []
+        lengths: list[int] = []
+        for first, last in pairwise(counts):
+            windows = [w for paragraph in paragraphs[first:last] for w in self._windows(paragraph)]
+            sizes = [sum(map(len, window)) for window in windows]
+            parts += chain.from_iterable(windows)
+            if not join_title and sizes and paragraphs[first].place == Place.TITLE:
+                lengths.append(sizes.pop(0))
+            lengths += self._joined(sizes) if join_paragraphs else sizes
+        is_text = np.tile([False, True, False], len(parts) // 3).repeat(list(map(len, parts)))
+        pieces = np.fromiter(chain.from_iterable(parts), np.int64)
         return as_tensors(
-            EncoderInputs,
-            pieces=[piece for window in windows for piece in window.pieces],
-            is_text=[flag for window in windows for flag in window.is_text],
-            lengths=[len(window.pieces) for window in windows],
-            ranges=np.concatenate(ranges) if ranges else [],
+            EncoderInputs, pieces=pieces, is_text=is_text, lengths=lengths, ranges=ranges
         )
 
-    def _joined(self, windows: Sequence[_Window]) -> Iterator[_Window]:
+    def _windows(self, paragraph: _Paragraph) -> Iterator[_Window]:
+        for start, end in cut(paragraph.strength.tolist(), self._room):
+            part = start == 0, end == len(paragraph.pieces)
+            before, after = self._frames[paragraph.place, part]
+            yield _Window(before, paragraph.pieces[start:end], after)
+
+    def _joined(self, sizes: list[int]) -> list[int]:
         """Neighbours share a window where they fit, each still within its own frame."""
-        for group in pack([len(window.pieces) for window in windows], self._max_pieces):
-            yield _Window(
-                [piece for i in group for piece in windows[i].pieces],
-                [flag for i in group for flag in windows[i].is_text],
-            )
+        if sum(sizes) <= self._max_pieces:
+            return [sum(sizes)] if sizes else []
+        return [sum(sizes[run.start : run.stop]) for run in pack(sizes, self._max_pieces)]
 
     def _frame(self, cue: str) -> tuple[list[int], list[int]]:
         """The pieces before and after a window's text."""
@@ -103,18 +112,37 @@ class Wordpiecer:
         end = max(i for i, special in enumerate(encoding.special_tokens_mask) if not special) + 1
         return encoding.ids[:end], encoding.ids[end:]
 
-    def _split(self, layout: Layout, first: int, last: int) -> tuple[list[int], Ints]:
-        """The pieces of a run of words, and for each word the range of pieces it overlaps."""
-        words = layout.words[first:last]
-        spaced = np.r_[True, layout.starts[first + 1 : last] > layout.ends[first : last - 1]]
-        text = "".join(" " * space + w for space, w in zip(spaced.tolist(), words, strict=True))
-        sizes = np.array([len(word) for word in words])
+    def _split(self, layouts: Sequence[Layout]) -> tuple[list[_Paragraph], Ints]:
+        """All the paragraphs, and for each word the range of their pieces that it overlaps."""
+        words = [word for layout in layouts for word in layout.words]
+        starts, ends, gaps, places = (
+            np.concatenate([getattr(layout, field) for layout in layouts])
+            for field in ("starts", "ends", "gaps", "places")
+        )
+        firsts = np.flatnonzero(gaps >= Gap.PARAGRAPH)
+        spaced = np.r_[True, starts[1:] > ends[:-1]] | (gaps >= Gap.PARAGRAPH)
+        text = "".join(f" {w}" if gap else w for gap, w in zip(spaced.tolist(), words, strict=True))
+        sizes = np.fromiter(map(len, words), np.int64)
         ends = np.cumsum(sizes + spaced)
-        encoding = self._tokenizer.encode(text, add_special_tokens=False)
-        offsets = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2)
-        lower = np.searchsorted(offsets[:, 1], ends - sizes, side="right")
-        upper = np.maximum(np.searchsorted(offsets[:, 0], ends), lower)
-        return encoding.ids, np.stack([lower, upper], axis=1)
+        starts = ends - sizes
+        bounds = [*(starts[firsts] - 1).tolist(), len(text)]
+        ids, extents = self._encode([text[start:end] for start, end in pairwise(bounds)])
+        counts = list(map(len, ids))
+        extents += np.repeat(bounds[:-1], counts)[:, None]
+        lower = np.searchsorted(extents[:, 1], starts, side="right")
+        upper = np.maximum(np.searchsorted(extents[:, 0], ends), lower)
+        strength = np.zeros(len(extents) + 1, dtype=np.int64)
+        strength[lower] = gaps
+        strengths = (strength[start:end] for start, end in pairwise(np.cumsum([0, *counts])))
+        paragraphs = list(map(_Paragraph, ids, places[firsts].tolist(), strengths))
+        return paragraphs, np.stack([lower, upper], axis=1)
+
+    def _encode(self, texts: list[str]) -> tuple[list[list[int]], Ints]:
+        """Each text's pieces, and the characters of all pieces (pieces, 2), each in its text."""
+        encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False)
+        pairs = chain.from_iterable(encoding.offsets for encoding in encodings)
+        extents = np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2)
+        return [encoding.ids for encoding in encodings], extents
 
 
 #: Kept outside the model, so that pickling a pipeline need not pickle a tokenizer.

@@ -21,6 +21,13 @@ def has_bfloat16(device: str) -> bool:
     return device == "cpu" and bool(has_vectors or features.get("amx_bf16"))
 
 
+def half_precision(device: str) -> torch.dtype | None:
+    """The 16-bit format that is faster than fp32 on this type of device, if there is one."""
+    if has_bfloat16(device):
+        return torch.bfloat16
+    return None if device == "cpu" else torch.float16
+
+
 def has_vnni() -> bool:
     return any(_cpu_features().get(name) for name in ("avx_vnni", "avx512_vnni"))
 

@@ -35,9 +35,31 @@ def length_mask(lengths: Tensor) -> Tensor:
 
 
 def padded_sizes(sizes: Sequence[int], device: torch.device) -> list[int]:
-    """In bfloat16 a CPU compiles kernels for each new shape, so lengths are rounded up to few."""
-    step = 8 if torch.is_autocast_enabled(device.type) else 1
-    return [-(-size // step) * step for size in sizes]
+    """Lengths rounded up to few, where kernels are chosen or compiled anew for each shape.
+
+    That is so on a GPU, and on a CPU in bfloat16.
+    """
+    on_cpu = 8 if torch.is_autocast_enabled("cpu") else 1
+    return [round_up(size, on_cpu if device.type == "cpu" else 32) for size in sizes]
+
+
+def round_up(size: int, step: int) -> int:
+    return -(-size // step) * step
+
+
+def biaffine_weight(width: int) -> nn.Parameter:
+    """The weight for `biaffine`. Its last row scores a target whatever the source."""
+    return nn.Parameter(torch.zeros(width + 1, width))
+
+
+def biaffine(sources: Tensor, weight: Tensor, targets: Tensor) -> Tensor:
+    """The score of each arc (Dozat and Manning 2017), (batch, sources, targets).
+
+    `sources` and `targets` are (batch, time, width), and pass through a GELU first. It is a
+    function and not a module, so that the weight's key is for its owner to choose.
+    """
+    sources = nn.functional.pad(nn.functional.gelu(sources), (0, 1), value=1.0)
+    return sources @ weight @ nn.functional.gelu(targets).transpose(1, 2)
 
 
 class FeatureEmbedding(nn.Module):

@@ -8,11 +8,11 @@ from safetensors.torch import load, save
 from torch import Tensor, nn
 
 _SCALE = ":scale"
-#: Smaller tensors save next to nothing, and include the ones most sensitive to rounding.
+#: Smaller tensors save next to nothing, and include the ones most sensitive to quantisation.
 _MIN_QUANTISED = 2**14
 
 
-def round_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+def quantise_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
     """Each row as int8, at 255 levels of its own range, and a column of the rows' scales."""
     scale = matrix.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
     return (matrix / scale).round().to(torch.int8), scale
@@ -24,16 +24,17 @@ def dump_weights(state: Mapping[str, Tensor], *, int8: bool) -> bytes:
         tensor = stored.detach().to("cpu", copy=True).contiguous()
         is_large_matrix = tensor.ndim == 2 and tensor.numel() >= _MIN_QUANTISED
         if int8 and is_large_matrix and tensor.is_floating_point():
-            tensor, tensors[name + _SCALE] = round_rows(tensor)
+            tensor, tensors[name + _SCALE] = quantise_rows(tensor)
         tensors[name] = tensor
     return save(tensors)
 
 
-def load_weights(data: bytes) -> dict[str, Tensor]:
-    tensors = load(data)
+def load_weights(data: bytes, shared: Mapping[str, Tensor] | None = None) -> dict[str, Tensor]:
+    """`shared` are tensors that were taken out of `data` to be stored elsewhere."""
+    tensors = {**load(data), **(shared or {})}
     for name in [name for name in tensors if name.endswith(_SCALE)]:
         matrix = name.removesuffix(_SCALE)
-        tensors[matrix] = tensors[matrix] * tensors.pop(name)
+        tensors[matrix] = tensors[matrix].float().mul_(tensors.pop(name))
     return tensors
 
 

@@ -1,6 +1,6 @@
 import torch
 
-from spacy_argmine._nn.layers import ResidualBiLSTM, pool_ranges
+from spacy_argmine._nn.layers import ResidualBiLSTM, biaffine, biaffine_weight, pool_ranges
 from spacy_argmine._nn.weights import dump_weights, load_weights
 
 
@@ -15,6 +15,16 @@ def test_padding_does_not_reach_the_items():
     layer, inputs = ResidualBiLSTM(7, 2, 0.0), torch.randn(2, 6, 7)
     together = layer(inputs, torch.tensor([6, 3]))
     torch.testing.assert_close(together[1, :3], layer(inputs[1:, :3], torch.tensor([3]))[0])
+
+
+def test_biaffine_scores_each_source_with_each_target():
+    torch.manual_seed(0)
+    sources, targets, weight = torch.randn(2, 3, 4), torch.randn(2, 5, 4), biaffine_weight(4)
+    weight.data.normal_()
+    source, target = (torch.nn.functional.gelu(x) for x in (sources[1, 2], targets[1, 4]))
+    scores = biaffine(sources, weight, targets)
+    assert scores.shape == (2, 3, 5)
+    torch.testing.assert_close(scores[1, 2, 4], source @ weight[:4] @ target + weight[4] @ target)
 
 
 def test_int8_is_small_close_and_stable():
