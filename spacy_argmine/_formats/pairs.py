@@ -2,19 +2,23 @@
 
 import logging
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from .._errors import ArgmineError, attempt
+from .._errors import ArgmineError, attempt, located
 from .._graph import records
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import Pair, graph_of
+from .._io.columns import Columns, Row, Table, find_columns, with_columns
 from .._io.files import file_entry
 from .._io.json_lines import parse_line, read_lines
-from .._io.streams import RECORD_SUFFIXES, read_records
+from .._io.limits import check_limits
+from .._io.options import DEFAULTS, ReadOptions
+from .._io.rows import TABLE_SUFFIXES, read_tables
+from .._io.rows.records import read_parquet
+from .._io.sources import Source, find_sources
 from .._io.tables import read_table, rename
-from .._io.texts import ReadOptions, check_limits, list_files
 from .documents import Outcomes
 
 logger = logging.getLogger("spacy_argmine")
@@ -28,6 +32,7 @@ _LABEL = ("label", "gold_label", "class")
 POSITIVE = "positive"
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _Row = tuple[str, Mapping[str, Any]]
+_Record = tuple[str, dict[str, Any]]
 
 
 def read_pairs(path: Path) -> Outcomes:
@@ -64,23 +69,51 @@ def parse_pair(record: Any) -> Pair:
     return pair
 
 
-_DEFAULTS = ReadOptions()
-
-
 def stream_pairs(
-    path: str, options: ReadOptions = _DEFAULTS, *, exclude: Collection[Path] = ()
-) -> Iterator[tuple[str, dict[str, Any]] | ArgmineError]:
-    """The records of a file, a folder or "-" that hold a pair, each behind its place."""
+    path: str, options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
+) -> Iterator[_Record | ArgmineError]:
+    """The rows of a table, a folder of them or "-" that hold a pair, each behind its place.
 
-    def check(_: int, where: str, record: Any) -> tuple[str, dict[str, Any]]:
+    Whatever their columns are called, the records have a "topic" and a "text".
+    """
+    for source in find_sources([path], TABLE_SUFFIXES, exclude):
+        if isinstance(source, ArgmineError):
+            yield source
+            continue
+        try:
+            yield from _stream(source, options)
+        except ArgmineError as error:
+            yield error
+
+
+def _stream(source: Source, options: ReadOptions) -> Iterator[_Record | ArgmineError]:
+    def find(table: Table, sample: list[Row]) -> Columns:
+        return find_columns(table, sample, options, topics=_COLUMNS[0])
+
+    with source.open() as file:
+        kind = source.kind(file, TABLE_SUFFIXES)
+        if kind == ".parquet":  # every column comes back, so none may be left out
+            tables: Iterable[Table] = read_parquet(source, file, options, keep_bytes=True)
+        elif kind in (*TABLE_SUFFIXES, ""):
+            tables = read_tables(source, file, kind or ".csv", options)
+        elif source.suffix == ".xlsx":
+            tables = read_tables(source, file, ".xlsx", options)
+        else:
+            raise ArgmineError(f"{source.where}: is no table ({', '.join(TABLE_SUFFIXES)})")
+        for row, columns in with_columns(tables, find):
+            yield row if isinstance(row, ArgmineError) else attempt(_record, row, columns)
+
+
+def _record(row: Row, columns: Columns) -> _Record:
+    keys = {columns.topic: "topic", columns.text: "text", columns.id: "id"}
+    record = {}
+    for name, value in row.cells.items():
+        displaced = name not in keys and any(name == new for old, new in keys.items() if old)
+        record[f"{name}_column" if displaced else keys.get(name, name)] = value
+    with located(row.where):
+        record |= {"topic": columns.topic_of(row), "text": columns.text_of(row)}
         parse_pair(record)
-        return where, record
-
-    files = (
-        [None] if path == "-" else [f for _, f in list_files(Path(path), RECORD_SUFFIXES, exclude)]
-    )
-    for file in files:
-        yield from read_records(file, check)
+    return row.where, record
 
 
 def _read_rows(path: Path) -> list[_Row]:

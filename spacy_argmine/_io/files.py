@@ -1,6 +1,7 @@
 """The files of a folder or zip archive, and atomic output."""
 
 import io
+import logging
 import os
 import re
 import zipfile
@@ -12,11 +13,13 @@ from pathlib import Path, PurePosixPath
 
 from .._errors import ArgmineError
 
+logger = logging.getLogger("spacy_argmine")
+
 #: An archive is read in memory, and never unpacked to disk.
 MAX_ARCHIVE_BYTES = 2**30
 MAX_NESTING = 2
 #: No large text packs this well, so such an archive is a bomb.
-_MAX_RATIO, _LARGE_BYTES = 200, 2**24
+MAX_RATIO, LARGE_BYTES = 200, 2**24
 _TOO_LARGE = "unpacks to more than 1 GiB; unpack it yourself"
 
 
@@ -40,14 +43,29 @@ def read_bytes(path: Path, limit: int = -1) -> bytes:
 
 
 def walk(folder: Path) -> list[Path]:
-    """Every file below `folder`, sorted, except hidden ones and macOS's metadata."""
+    """Every file below `folder`, sorted, except hidden ones and those that programs leave there.
+
+    A link to a folder is followed, unless that would read some files twice.
+    """
 
     def fail(error: OSError) -> None:
         raise ArgmineError(f"{error.filename}: {error.strerror}")
 
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not is_hidden(name)]
+    roots = [folder.resolve()]
+
+    def is_new(path: Path) -> bool:
+        if not path.is_symlink():
+            return True
+        real = path.resolve()
+        if any(real.is_relative_to(root) or root.is_relative_to(real) for root in roots):
+            logger.warning(f"{path}: left out, as it links to a folder whose files would repeat")
+            return False
+        roots.append(real)
+        return True
+
+    for parent, folders, names in os.walk(folder, onerror=fail, followlinks=True):
+        folders[:] = [x for x in sorted(folders) if not is_hidden(x) and is_new(Path(parent, x))]
         found += [Path(parent, name) for name in names if not is_hidden(name)]
     return sorted(found)
 
@@ -108,9 +126,9 @@ def zip_entries(source: Entry) -> list[Entry]:
     unpacked = sum(info.file_size for info in archive.infolist())
     if unpacked > MAX_ARCHIVE_BYTES:
         raise ArgmineError(f"{source.name}: {_TOO_LARGE}")
-    if unpacked > max(_LARGE_BYTES, _MAX_RATIO * len(data)):
+    if unpacked > max(LARGE_BYTES, MAX_RATIO * len(data)):
         raise ArgmineError(
-            f"{source.name}: unpacks to over {_MAX_RATIO} times its size: a zip bomb?"
+            f"{source.name}: unpacks to over {MAX_RATIO} times its size: a zip bomb?"
         )
     entries = []
     for info in archive.infolist():
@@ -133,4 +151,5 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> 
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+    """Word and Excel keep a file that begins with "~$" beside each one that is open."""
+    return name.startswith((".", "~$")) or name == "__MACOSX"

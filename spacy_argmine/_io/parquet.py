@@ -2,7 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -22,22 +23,39 @@ def import_pyarrow() -> Any:
     return pyarrow
 
 
-def read_rows(path: Path, columns: Collection[str] | None = None) -> Iterator[tuple[str, Any]]:
+def read_rows(path: Path) -> Iterator[tuple[str, Any]]:
     """Each row with its place for messages, or the error of one that cannot be decoded."""
-    pa, number = import_pyarrow(), 0
+    with _reading(str(path)), path.open("rb") as file:
+        names = column_names(file, str(path), with_bytes=True)
+        if "text" not in names:
+            raise ArgmineError(f"{path}: has no column 'text'")
+        yield from stream_rows(file, str(path), names)
+
+
+def column_names(file: BinaryIO, name: str, *, with_bytes: bool) -> list[str]:
+    with _reading(name):
+        schema = import_pyarrow().parquet.ParquetFile(file).schema_arrow
+    return [field.name for field in schema if with_bytes or "binary" not in str(field.type)]
+
+
+def stream_rows(file: BinaryIO, name: str, columns: list[str]) -> Iterator[tuple[str, Any]]:
+    number = 0
+    with _reading(name):
+        table = import_pyarrow().parquet.ParquetFile(file)
+        for batch in table.iter_batches(_GROUP_ROWS, columns=columns):
+            for row in range(len(batch)):
+                where = f"{name}: row {(number := number + 1)}"
+                yield where, attempt(_decode, batch.slice(row, 1), where)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    pa = import_pyarrow()
     try:
-        with path.open("rb") as file:
-            table = pa.parquet.ParquetFile(file)
-            names = [n for n in table.schema_arrow.names if columns is None or n in columns]
-            if "text" not in names:
-                raise ArgmineError(f"{path}: has no column 'text'")
-            for batch in table.iter_batches(_GROUP_ROWS, columns=names):
-                for row in range(len(batch)):
-                    where = f"{path}: row {(number := number + 1)}"
-                    yield where, attempt(_decode, batch.slice(row, 1), where)
+        yield
     except (pa.ArrowException, OSError) as error:
         cause = getattr(error, "strerror", None) or "not a Parquet file, or a damaged one"
-        raise ArgmineError(f"{path}: {cause}") from None
+        raise ArgmineError(f"{name}: {cause}") from None
 
 
 def _decode(row: Any, where: str) -> Any:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .._errors import ArgmineError
 from .files import Entry
@@ -71,14 +71,26 @@ def _name_columns(header: Sequence[str], columns: Sequence[Sequence[str]]) -> li
     return names if all(aliases[0] in names for aliases in columns) else None
 
 
+def split_unquoted(text: str, width: int | None = None) -> list[list[str]] | None:
+    """The cells of each line, if all have `width` of them or else the same number.
+
+    Most TSV is written without quoting, where an open quotation mark would swallow rows.
+    """
+    lines = text.split("\n")
+    widths = {line.count("\t") + 1 for line in lines if line.strip()}
+    if widths - {width or max(widths | {2})}:
+        return None
+    return [list(map(_unquote, line.split("\t"))) for line in lines]
+
+
+def _unquote(cell: str) -> str:
+    match = _QUOTED.fullmatch(cell)
+    return match[1].replace('""', '"') if match else cell
+
+
 def _split(body: str, delimiter: str, width: int, first: int, name: str) -> _Numbered:
-    lines = list(enumerate(body.split("\n"), first))
-    # Most TSV is written without quoting, where an open quotation mark would swallow rows.
-    if delimiter == "\t" and all(x.count("\t") == width - 1 for _, x in lines if x.strip()):
-        unquote: Callable[[str], str] = lambda cell: (  # noqa: E731
-            match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
-        )
-        yield from ((number, list(map(unquote, line.split("\t")))) for number, line in lines)
+    if delimiter == "\t" and (rows := split_unquoted(body, width)):
+        yield from enumerate(rows, first)
         return
     reader = csv.reader(io.StringIO(body), delimiter=delimiter, strict=True, skipinitialspace=True)
     number = first

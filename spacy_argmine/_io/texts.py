@@ -1,29 +1,31 @@
-"""The texts to analyse, from files, folders, JSONL, Parquet and standard input."""
+"""The texts to analyse, from plain text, documents and tables."""
 
 import io
-import logging
 import re
-import sys
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._errors import ArgmineError, attempt
-from .._graph import records
-from .files import read_bytes, walk
-from .streams import RECORD_SUFFIXES, read_records
+from .._errors import ArgmineError, attempt, located
+from . import documents, rows
+from .columns import Columns, Row, find_columns, with_columns
+from .documents.document import Document
+from .documents.markdown import front_matter
+from .json_lines import stream_lines
+from .limits import MAX_CHARACTERS, TOO_LONG, check_limits
+from .office import office_suffix
+from .options import DEFAULTS, ReadOptions
+from .sources import Source, find_sources, upload
 from .text import decode
 
-logger = logging.getLogger("spacy_argmine")
+__all__ = [
+    *("MAX_CHARACTERS", "TEXT_SUFFIXES", "ReadOptions", "Text"),
+    *("check_limits", "list_files", "texts_at", "texts_in", "texts_of"),
+]
 
-MAX_CHARACTERS = 1_000_000
-#: spaCy's tokenizer takes time quadratic in the length of a run without whitespace.
-MAX_RUN = 3000
+_MARKDOWN = (".md", ".markdown")
+TEXT_SUFFIXES = (".txt", ".text", *_MARKDOWN, *documents.READERS, *rows.TABLE_SUFFIXES)
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
-_RUN = re.compile(r"\S+")
-TEXT_SUFFIXES = (".txt", ".text", ".md", *RECORD_SUFFIXES)
 
 
 class Text(NamedTuple):
@@ -37,84 +39,113 @@ class Text(NamedTuple):
     metadata: Mapping[str, Any] = {}
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    text_column: str | None = None
-    id_column: str | None = None
-    lines: bool = False
-    encoding: str | None = None
+_Texts = Iterator[Text | ArgmineError]
 
 
-_DEFAULTS = ReadOptions()
+def texts_of(
+    paths: Iterable[str], options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
+) -> _Texts:
+    """The texts that paths name. One that cannot be used yields its error, and the rest go on.
 
-
-def texts_in(
-    name: str, data: bytes, options: ReadOptions = _DEFAULTS
-) -> Iterator[Text | ArgmineError]:
-    """The texts of a file that is held in memory."""
-    yield attempt(_read_plain, Path(name).stem, name, io.BytesIO(data).read)
+    `exclude` holds the resolved paths of outputs, which are never read from a folder.
+    """
+    for source in find_sources(paths, (*TEXT_SUFFIXES, ""), exclude):
+        if isinstance(source, ArgmineError):
+            yield source
+        else:
+            yield from _read(source, options)
 
 
 def texts_at(
-    path: str, options: ReadOptions = _DEFAULTS, *, exclude: Collection[Path] = ()
-) -> Iterator[Text | ArgmineError]:
-    """The texts that a path names. One that cannot be used yields its error, and the rest go on."""
-    if path == "-":
-        yield attempt(_read_plain, "stdin", "standard input", sys.stdin.buffer.read)
-        return
+    path: str, options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
+) -> _Texts:
+    return texts_of([path], options, exclude=exclude)
+
+
+def texts_in(name: str, data: bytes, options: ReadOptions = DEFAULTS) -> _Texts:
+    """The texts of a file that is held in memory."""
+    return _read(upload(name, data), options)
+
+
+def _read(source: Source, options: ReadOptions) -> _Texts:
     try:
-        files = list_files(Path(path), (*TEXT_SUFFIXES, ""), exclude)
+        with source.open() as file:
+            kind = source.kind(file, TEXT_SUFFIXES)
+            if kind in documents.READERS:
+                yield from _from_document(source, file, kind, options)
+            elif kind in rows.TABLE_SUFFIXES:
+                yield from _from_tables(source, file, kind, options)
+            elif not kind and (options.text_column or options.id_column) and source.alone:
+                yield from _from_tables(source, file, ".csv", options)
+            elif options.lines:
+                for where, line in stream_lines(file, source.where, options.encoding):
+                    number = where.rpartition(":")[2]
+                    yield line if isinstance(line, ArgmineError) else _line(source, number, line)
+            else:
+                yield _from_plain(source, file, options)
     except ArgmineError as error:
         yield error
-        return
-    for name, file in files:
-        if file.suffix.lower() in RECORD_SUFFIXES:
-            yield from read_records(file, partial(_parse_record, name), ("id", "text"))
-        else:
-            yield attempt(_read_plain, name, str(file), partial(read_bytes, file))
 
 
-def check_limits(text: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise ArgmineError(_TOO_LONG)
-    if max(map(len, _RUN.findall(text)), default=0) > MAX_RUN:
-        raise ArgmineError(f"has more than {MAX_RUN:,} characters in a row without a space")
-
-
-_TOO_LONG = f"is longer than the limit of {MAX_CHARACTERS:,} characters; split it"
-
-
-def list_files(
-    path: Path, suffixes: Sequence[str], exclude: Collection[Path] = ()
-) -> list[tuple[str, Path]]:
-    """Each with its name for ids. Of a folder, only those with one of `suffixes`."""
-    if not path.is_dir():
-        return [(path.stem, path)]
-    files = [file for file in walk(path) if file.resolve() not in exclude]
-    texts = [file for file in files if file.suffix.lower() in suffixes and file.is_file()]
-    if not texts:
-        raise ArgmineError(f"{path}: holds no text files ({', '.join(filter(None, suffixes))})")
-    # BRAT's own files are expected beside texts, and not worth a notice.
-    if others := sorted({f for f in files if f.suffix not in (".ann", ".conf")} - set(texts)):
-        logger.warning(f"{path}: left out {len(others)} file(s) by extension, such as {others[0]}")
-    return [(file.relative_to(path).with_suffix("").as_posix(), file) for file in texts]
-
-
-def _read_plain(name: str, where: str, read: Callable[[int], bytes]) -> Text:
-    data = read(_MAX_BYTES + 1)
+def _from_plain(source: Source, file: io.BufferedReader, options: ReadOptions) -> Text:
+    data = file.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
-        raise ArgmineError(f"{where}: {_TOO_LONG}")
-    text = decode(data, where)
-    try:
-        check_limits(text)
-    except ArgmineError as error:
-        raise ArgmineError(f"{where}: {error}") from None
-    # A file name need not be valid Unicode, but an id must be.
-    name, where = (x.encode("utf-8", errors="replace").decode("utf-8") for x in (name, where))
-    return Text(name, text, where)
+        raise ArgmineError(f"{source.where}: {TOO_LONG}")
+    text = decode(data, source.where, options.encoding)
+    metadata = front_matter(text) if source.suffix in _MARKDOWN else {}
+    return _checked(Text(source.name, text, source.where, metadata))
 
 
-def _parse_record(file: str, number: int, where: str, record: Any) -> Text:
-    text = records.get(record, "text", str)
-    check_limits(text)
-    return Text(str(records.get(record, "id", (str, int), f"{file}-{number}")), text, where)
+def _from_document(
+    source: Source, file: io.BufferedReader, kind: str, options: ReadOptions
+) -> _Texts:
+    data = source.read(file, documents.MAX_BYTES)
+    if data.startswith((b"PK", b"\xd0")) and kind == ".docx":
+        with located(source.where):
+            kind = office_suffix(data)
+    if kind in rows.TABLE_SUFFIXES:
+        yield from _from_tables(source, io.BufferedReader(io.BytesIO(data)), kind, options)
+        return
+    document = documents.read_document(kind, data, source.where, options.encoding)
+    if options.lines:
+        yield from _paragraphs(source, document)
+    else:
+        yield _checked(Text(source.name, document.text, source.where, document.metadata))
+
+
+def _paragraphs(source: Source, document: Document) -> _Texts:
+    metadata = {key: value for key, value in document.metadata.items() if key != "pages"}
+    for number, line in enumerate(re.findall(".+", document.text), 1):
+        yield _line(source, str(number), line, metadata)
+
+
+def _line(
+    source: Source, number: str, line: str, metadata: Mapping[str, Any] | None = None
+) -> Text | ArgmineError:
+    name = number if source.alone else f"{source.name}-{number}"
+    return attempt(_checked, Text(name, line, f"{source.where}:{number}", metadata or {}))
+
+
+def _from_tables(
+    source: Source, file: io.BufferedReader, kind: str, options: ReadOptions
+) -> _Texts:
+    tables = rows.read_tables(source, file, kind, options)
+    found = with_columns(tables, lambda table, sample: find_columns(table, sample, options))
+    for number, (row, columns) in enumerate(found, 1):
+        if isinstance(row, ArgmineError):
+            yield row
+        else:
+            yield attempt(_from_row, row, columns, f"{source.name}-{number}")
+
+
+def _from_row(row: Row, columns: Columns, default_id: str) -> Text:
+    with located(row.where):
+        name = columns.id_of(row) or default_id
+        text = Text(name, columns.text_of(row), row.where, columns.metadata_of(row))
+    return _checked(text)
+
+
+def _checked(text: Text) -> Text:
+    with located(text.path):
+        check_limits(text.text)
+    return text
