@@ -70,13 +70,13 @@ def parse_pair(record: Any) -> Pair:
 
 
 def stream_pairs(
-    path: str, options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
+    path: str | Iterable[str], options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
 ) -> Iterator[_Record | ArgmineError]:
     """The rows of a table, a folder of them or "-" that hold a pair, each behind its place.
 
     Whatever their columns are called, the records have a "topic" and a "text".
     """
-    for source in find_sources([path], TABLE_SUFFIXES, exclude):
+    for source in find_sources(path, TABLE_SUFFIXES, exclude):
         if isinstance(source, ArgmineError):
             yield source
             continue

@@ -82,11 +82,11 @@ def upload(name: str, data: bytes) -> Source:
 
 
 def find_sources(
-    paths: Iterable[str], suffixes: Collection[str], exclude: Collection[Path] = ()
+    paths: str | Iterable[str], suffixes: Collection[str], exclude: Collection[Path] = ()
 ) -> list[Source | ArgmineError]:
     """What the paths name, each under a name of its own. "-" is standard input."""
     found: list[Source | ArgmineError] = []
-    for path in paths:
+    for path in [paths] if isinstance(paths, str) else paths:
         if path == "-":
             found.append(Source("stdin", "standard input", "", _standard_input))
             continue

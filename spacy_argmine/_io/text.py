@@ -16,6 +16,7 @@ _LEGACY = (
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     *("big5", "euc_jp", "gb18030", "iso8859_2", "koi8_r", "mac_roman"),
 )
+_NOT_FOR_FILES = ("idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"PK\x03\x04": "a zip archive or an office document",
@@ -46,8 +47,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 def check_encoding(encoding: str) -> None:
     try:
         "a".encode(encoding)
+        is_known = codecs.lookup(encoding).name not in _NOT_FOR_FILES
     except (LookupError, ValueError):
-        raise ArgmineError(f"`encoding` is {encoding!r}, which is unknown; try cp1252") from None
+        is_known = False
+    if not is_known:
+        raise ArgmineError(f"`encoding` is {encoding!r}, and not a name such as cp1252 or utf-8")
 
 
 def marked_encoding(head: bytes) -> str | None:

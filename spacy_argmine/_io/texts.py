@@ -20,7 +20,7 @@ from .text import decode
 
 __all__ = [
     *("MAX_CHARACTERS", "TEXT_SUFFIXES", "ReadOptions", "Text"),
-    *("check_limits", "list_files", "texts_at", "texts_in", "texts_of"),
+    *("check_limits", "list_files", "texts_at", "texts_in"),
 ]
 
 _MARKDOWN = (".md", ".markdown")
@@ -42,24 +42,19 @@ class Text(NamedTuple):
 _Texts = Iterator[Text | ArgmineError]
 
 
-def texts_of(
-    paths: Iterable[str], options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
+def texts_at(
+    path: str | Iterable[str], options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
 ) -> _Texts:
-    """The texts that paths name. One that cannot be used yields its error, and the rest go on.
+    """The texts that a path names. One that cannot be used yields its error, and the rest go on.
 
+    Paths that are given together get ids that differ.
     `exclude` holds the resolved paths of outputs, which are never read from a folder.
     """
-    for source in find_sources(paths, (*TEXT_SUFFIXES, ""), exclude):
+    for source in find_sources(path, (*TEXT_SUFFIXES, ""), exclude):
         if isinstance(source, ArgmineError):
             yield source
         else:
             yield from _read(source, options)
-
-
-def texts_at(
-    path: str, options: ReadOptions = DEFAULTS, *, exclude: Collection[Path] = ()
-) -> _Texts:
-    return texts_of([path], options, exclude=exclude)
 
 
 def texts_in(name: str, data: bytes, options: ReadOptions = DEFAULTS) -> _Texts:

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._corpus import StrPath
 from .._errors import ArgmineError, attempt, located, usable
-from .._io.texts import ReadOptions, Text, check_limits, texts_at, texts_of
+from .._io.texts import ReadOptions, Text, check_limits, texts_at
 
 #: A string is a text, a pair is an id and a text, and a `Path` is a file or a folder.
 TextLike = str | Text | tuple[str, str] | os.PathLike[str]
@@ -41,7 +41,7 @@ def read_texts(
     """
     each = [paths] if isinstance(paths, str | os.PathLike) else paths
     options = ReadOptions(text_column, id_column, lines, encoding)
-    return usable(texts_of(map(os.fspath, each), options), skipped)
+    return usable(texts_at(map(os.fspath, each), options), skipped)
 
 
 def given_texts(texts: TextLike | Iterable[TextLike]) -> Iterator[Text | ArgmineError]:

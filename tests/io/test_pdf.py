@@ -64,7 +64,7 @@ def test_hyphens():
     )
 
 
-def test_footnotes_a_watermark_and_the_header_of_a_single_page():
+def test_notes_captions_watermarks_and_the_header_of_a_single_page():
     first = (
         shown("Park 1", 500, 750)
         + "BT /F 12 Tf 72 700 Td (Cages harm bears.) Tj /F 8 Tf 4 Ts (1) Tj /F 12 Tf 0 Ts "
@@ -72,7 +72,10 @@ def test_footnotes_a_watermark_and_the_header_of_a_single_page():
         + shown("1 As a survey found in 2020.", y=90, size=9)
         + "BT /F 60 Tf .7 .7 -.7 .7 200 300 Tm (DRAFT) Tj ET\n"
     )
-    assert body(first, shown("must close.")) == "Cages harm bears.¹ So all of our zoos must close."
+    assert (
+        body(first, shown("Figure 1: A cage") + shown("must close.", y=600))
+        == "Cages harm bears.¹ So all of our zoos must close."
+    )
 
 
 def test_metadata_and_a_scanned_page(caplog):

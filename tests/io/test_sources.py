@@ -62,7 +62,7 @@ def test_a_stated_encoding(tmp_path, caplog):
     (tmp_path / "c.txt").write_bytes("başla".encode("cp1254"))
     assert [text.text for text in read_texts(tmp_path, encoding="cp1254")] == ["başla"] * 3
     assert caplog.text == ""
-    for name in ("klingon", "hex"):
+    for name in ("klingon", "hex", "punycode"):
         with pytest.raises(ArgmineError, match=f"`encoding` is '{name}'"):
             read_texts(tmp_path, encoding=name)
 

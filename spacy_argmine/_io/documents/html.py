@@ -133,6 +133,7 @@ def _is_marked(element: Any) -> bool:
     return (
         element.tag in ("nav", "aside", "footer")
         or element.get("role") in _ROLES
+        or (element.tag == "div" and element.get("title") in ("header", "footer"))  # LibreOffice
         or element.get("hidden") is not None
         or _HIDDEN.search(element.get("style", "")) is not None
     )

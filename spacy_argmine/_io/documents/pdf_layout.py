@@ -12,6 +12,7 @@ from ..limits import UNSPACED
 _PAGE_NUMBER = re.compile(r"\W*(?:page\s*)?(?:\d{1,4}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?\W*", re.I)
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]⁰¹²³⁴-⁹]*(?:\[\d+\])*$")
 _LIST_ITEM = re.compile(r"[•‣◦▪●■]|(?:[-–*]|\d{1,2}[.)]) ")
+_CAPTION = re.compile(r"(?:Figure|Fig\.|Table) [\d.]+: ")
 _NOTE = re.compile(r"[\d¹²³⁴-⁹*†‡]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
@@ -60,7 +61,7 @@ class _Style(NamedTuple):
 def body_of(pages: list[Page]) -> tuple[str, list[int]]:
     """The text, and the offset at which each page starts."""
     size = _usual_size(line for page in pages for line in page.lines)
-    bodies = [_without_notes(lines, size) for lines in _without_headers(pages, size)]
+    bodies = [_without_notes(_without_captions(x), size) for x in _without_headers(pages, size)]
     style = _style(bodies)
     words = {word.lower() for page in pages for line in page.lines for word in _whole_words(line)}
     text, starts = "", []
@@ -101,6 +102,7 @@ def _without_headers(pages: list[Page], size: float) -> Iterator[list[Line]]:
     downward = [sorted(page.lines, key=lambda line: -line.y) for page in pages]
     outer = ({*lines[:_MARGIN_LINES], *lines[-_MARGIN_LINES:]} for lines in downward)
     counts = Counter(found for lines in outer for found in set(map(key, lines)))
+    heights = {height for (_, height), count in counts.items() if count > 2}
     for page, lines in zip(pages, downward, strict=True):
         dropped = set()
         for inward, edge in ((lines, page.top), (lines[::-1], page.bottom)):
@@ -108,12 +110,14 @@ def _without_headers(pages: list[Page], size: float) -> Iterator[list[Line]]:
                 distance = abs(line.y - edge)
                 apart = i + 1 == len(inward) or abs(line.y - inward[i + 1].y) > 1.8 * line.size
                 near = distance < (page.top - page.bottom) / 6
-                # Odd and even pages may differ, and so may the first.
-                repeated = counts[key(line)] >= max(2, min(len(pages) / 3, 4))
+                # A running head changes with the chapter, so in the margin twice will do.
+                is_plain = distance < _MARGIN or line.size < 0.95 * size
+                repeated = counts[key(line)] >= (2 if is_plain else max(2, min(len(pages) / 3, 4)))
                 if not (
                     (near and repeated and (apart or distance < _MARGIN))
                     or (near and apart and _PAGE_NUMBER.fullmatch(line.text))
                     or (distance < _MARGIN and apart and _is_label(line, size))
+                    or (distance < _MARGIN and apart and key(line)[1] in heights)
                 ):
                     break
                 dropped.add(line)
@@ -125,6 +129,18 @@ def _is_label(line: Line, size: float) -> bool:
     is_small = line.size < 0.92 * size
     is_numbered = line.text[-1].isdigit() and len(line.text.split()) <= 6
     return is_small or (is_numbered and line.size <= 1.05 * size)
+
+
+def _without_captions(lines: list[Line]) -> list[Line]:
+    """A figure floats, so its caption may stand in the middle of a sentence."""
+
+    def is_caption(i: int) -> bool:
+        around = (*lines[max(i - 1, 0) : i], *lines[i + 1 : i + 2])
+        return _CAPTION.match(lines[i].text) is not None and all(
+            abs(other.y - lines[i].y) > 1.8 * lines[i].size for other in around
+        )
+
+    return [line for i, line in enumerate(lines) if not is_caption(i)]
 
 
 def _without_notes(lines: list[Line], size: float) -> list[Line]:
@@ -190,13 +206,14 @@ def _starts_paragraph(
     if _LIST_ITEM.match(line.text) and (previous.ends_sentence or _LIST_ITEM.match(previous.text)):
         return True
     indent = line.left - column[0]
-    is_indented = indent - (previous.left - previous_column[0]) > 0.7 * line.size
+    step = indent - (previous.left - previous_column[0])
+    is_indented = (indent if style.indented and indent < 4 * line.size else step) > 0.7 * line.size
     if previous.ends_sentence and is_indented and not _LIST_ITEM.match(previous.text):
         return True
     # What is left is a line that had room for the next word, and so was ended on purpose.
     room, width = previous_column[1] - previous.right, previous_column[1] - previous_column[0]
     first = line.text[0] if _UNSPACED.match(line.text) else line.text.split()[0]
-    word = (len(first) + 2) * (line.right - line.left) / len(line.text)
+    word = (len(first) + 1.5) * (line.right - line.left) / len(line.text)
     is_marked = (style.spaced and below) or (style.indented and indent < 0.7 * line.size)
     needed = 0.3 * width if is_marked or not previous.ends_sentence else 0
     return room > max(word, needed)
