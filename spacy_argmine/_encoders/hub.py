@@ -10,6 +10,13 @@ import torch
 from .._errors import ArgmineError, EncoderUnavailable
 from .hf import longest_input
 
+#: The standard deviation with which BERT and its successors initialise a layer.
+_NEW_WEIGHTS = 0.02
+_NO_SAFETENSORS = (
+    "it has no weights in safetensors format; to read pickled weights that you trust, set "
+    "use_safetensors to false in `transformer_config`"
+)
+
 
 class Pretrained(NamedTuple):
     #: A model on the Hub, or a folder.
@@ -30,19 +37,27 @@ def pin(source: Pretrained) -> Pretrained:
 
 
 def fetch_model(kind: Any, source: Pretrained) -> Any:
-    """`kind` is one of transformers' Auto classes. Weights that it lacks always start the same."""
+    """`kind` is one of transformers' Auto classes."""
     settings = _settings(source)
     pinned = pin(source)
-    settings["revision"] = pinned.revision
     try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(0)
-            # The cache comes first, so that nothing waits for a network that is not needed.
-            with suppress(OSError), _quietly():
-                return kind.from_pretrained(pinned.name, local_files_only=True, **settings).float()
-            return kind.from_pretrained(pinned.name, **settings).float()
+        # The cache comes first, so that nothing waits for a network that is not needed.
+        with suppress(OSError), _quietly():
+            return _load(kind, pinned, local_files_only=True, **settings)
+        return _load(kind, pinned, **settings)
     except Exception as error:  # each library that reads or fetches a file has errors of its own
         raise _explain(source.name, pinned, error) from error
+
+
+def _load(kind: Any, pinned: Pretrained, **settings: Any) -> Any:
+    """Matrices that the files lack start the same each time, since adapters may sit on them."""
+    settings |= {"revision": pinned.revision, "output_loading_info": True}
+    model, report = kind.from_pretrained(pinned.name, **settings)
+    generator = torch.Generator().manual_seed(0)
+    for name, weights in model.float().named_parameters():
+        if name in report["missing_keys"] and weights.ndim == 2:
+            weights.data.normal_(std=_NEW_WEIGHTS, generator=generator)
+    return model
 
 
 def fetch_tokenizer(source: Pretrained, model: Any, max_pieces: int) -> Any:
@@ -126,12 +141,6 @@ def _why(source: Pretrained, file: str, error: BaseException) -> str:
         "it is not in the Hugging Face cache, and the Hub cannot be reached "
         f"({_first_line(error)}); check the network"
     )
-
-
-_NO_SAFETENSORS = (
-    "it has no weights in safetensors format; to read pickled weights that you trust, set "
-    "use_safetensors to false in `transformer_config`"
-)
 
 
 def _explain(name: str, pinned: Pretrained, error: Exception) -> ArgmineError:

@@ -13,7 +13,6 @@ from .hf import last_states, longest_input
 #: Wordpieces in one pass. A CPU is fastest while a pass fits its cache, and pays for all padding.
 #: A GPU pays mostly for each pass.
 CPU_PIECES, GPU_PIECES = 1024, 32768
-_CPU_PADDING = 48
 #: On a GPU, a batch's height is a multiple of this.
 _GPU_ROWS = 8
 
@@ -26,18 +25,24 @@ class PaddedBatch(NamedTuple):
 
 
 def padded_batches(
-    sizes: Sequence[int], device: torch.device, *, longest: int, budget: int | None = None
+    sizes: Sequence[int],
+    device: torch.device,
+    *,
+    longest: int,
+    budget: int | None = None,
+    cpu_padding: int = 48,
 ) -> Iterator[PaddedBatch]:
     """Windows of similar length, in batches of about `budget` pieces and of few shapes.
 
-    None is padded beyond `longest`. The default budget suits the device.
+    None is padded beyond `longest`. The default budget suits the device. On a CPU, at most
+    `cpu_padding` of a batch's pieces are padding.
     """
     on_cpu = device.type == "cpu"
     budget = budget or (CPU_PIECES if on_cpu else GPU_PIECES)
     padded = [min(size, longest) for size in padded_sizes(sizes, device)]
     lengths = torch.tensor(sizes)
     starts = lengths.cumsum(0) - lengths
-    for windows in batch_by_length(padded, budget, _CPU_PADDING if on_cpu else budget // 4):
+    for windows in batch_by_length(padded, budget, cpu_padding if on_cpu else budget // 4):
         height = len(windows) if on_cpu else round_up(len(windows), _GPU_ROWS)
         chosen = torch.tensor(windows)[torch.arange(height).clamp(max=len(windows) - 1), None]
         time = torch.arange(max(padded[windows[0]], sizes[windows[0]]))

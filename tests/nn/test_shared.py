@@ -4,13 +4,13 @@ import pytest
 import spacy
 
 from spacy_argmine import ArgmineError
-from spacy_argmine._bridge import store_as_int8
+from spacy_argmine._bridge import get_shim, store_as_int8
 from spacy_argmine._nn import shared
 
 from ..helpers import DATA, TRAMS, train
 from ..models.pipelines import build
 
-#: Only the position embeddings, of 512 x 32, are this large.
+#: Of the encoder's tensors, only the position embeddings, of 512 x 32, are this large.
 LIMIT = 16000
 
 
@@ -49,6 +49,19 @@ def test_two_pipelines_store_it_once_and_load_as_they_were(whole, store):
     assert found(TRAMS.text)._.arguments == wanted(TRAMS.text)._.arguments
 
 
+@pytest.mark.parametrize(("changed", "new"), [(3, 0), (300, 1)])
+def test_a_few_other_values_need_no_second_file(changed, new, whole, store, tmp_path):
+    _, before = share(whole, "a", store)
+    nlp = spacy.load(whole)
+    weights = get_shim(nlp.get_pipe("encoder").model).module.state_dict()
+    weights["transformer.embeddings.position_embeddings.weight"][1 : 1 + changed, 0] *= -1
+    nlp.to_disk(tmp_path / "other")
+    folder, _ = share(tmp_path / "other", "b", store)
+    assert len(list(store.iterdir())) == len(before) + new
+    assert encoder_bytes(spacy.load(folder)) == encoder_bytes(spacy.load(tmp_path / "other"))
+    assert encoder_bytes(spacy.load(folder)) != encoder_bytes(spacy.load(whole))
+
+
 def test_a_pipeline_that_is_saved_again_needs_no_store(whole, store, tmp_path):
     nlp = spacy.load(share(whole, "a", store)[0])
     shutil.rmtree(store)
@@ -68,7 +81,7 @@ def test_a_damaged_or_missing_file_is_named(whole, store):
 
 def test_a_reference_cannot_leave_the_store(store):
     with pytest.raises(ArgmineError, match="not the name of a shared file"):
-        shared.shared_tensors({"tensors": {"weight": "../config.cfg"}})
+        shared.shared_tensors({"tensors": {"weight": {"file": "../config.cfg"}}})
 
 
 def test_other_pipes_and_folders_are_left_alone(store, tmp_path):
