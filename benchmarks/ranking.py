@@ -7,6 +7,7 @@ output. The model is loaded beforehand; the times include splitting sentences an
 
 import json
 import os
+import re
 import time
 from collections.abc import Sequence
 from itertools import groupby
@@ -23,6 +24,7 @@ from spacy_argmine import ArgumentGraph, Passage, tools
 SENTENCES, TOP = 100_000, 20
 #: Sentences of another motion's articles in which a topic should find nothing.
 UNRELATED_SENTENCES = 500
+CITATION_MARK = re.compile(r" ?\[REF\b\]?")
 
 
 Motions = dict[str, list[ArgumentGraph]]
@@ -37,10 +39,12 @@ def passages_of(articles: Sequence[ArgumentGraph]) -> list[str]:
     return [graph.text[p.start : p.end] for graph in articles for p in graph.passages]
 
 
-def collect(articles: Sequence[ArgumentGraph]) -> list[tuple[str, str]]:
+def collect(corpus: Path, first: Sequence[ArgumentGraph]) -> list[tuple[str, str]]:
+    articles = (data.decode("utf-8") for _, data in tools.read_files(corpus, "clean_*"))
+    others = (CITATION_MARK.sub("", text) for text in articles)
     texts: list[tuple[str, str]] = []
     count = 0
-    for text in dict.fromkeys(graph.text for graph in articles):
+    for text in dict.fromkeys([*(graph.text for graph in first), *others]):
         if count < SENTENCES:
             texts.append((str(len(texts)), text))
             count += len(sentences_of(text))
@@ -93,8 +97,7 @@ def unrelated(nlp: Language, motions: Motions) -> list[int]:
 
 
 def main(corpus: Path, output: Path, topics: int = 1, model: str = "debate") -> None:
-    articles = spacy_argmine.read_corpus(corpus, "ibm-ce-2015")
-    held_out = [graph for graph in articles if str(graph.id).startswith("test/")]
+    held_out = spacy_argmine.read_corpus(corpus, "ibm-ce-2015", split="test")
     motions = {t: list(own) for t, own in groupby(held_out, lambda graph: str(graph.topic))}
     nlp = spacy_argmine.load(model)
     results = json.loads(output.read_text()) if output.exists() else {"motions": []}
@@ -102,7 +105,7 @@ def main(corpus: Path, output: Path, topics: int = 1, model: str = "debate") -> 
         results |= {"cpus": os.cpu_count(), "bm25_alone": bm25_alone(motions)}
         results["findings_in_unrelated_articles"] = unrelated(nlp, motions)
         tools.write_json(results, output)
-    texts = collect([*held_out, *articles])
+    texts = collect(corpus, held_out)
     next(spacy_argmine.classify([{"topic": "Warm", "text": "Up."}], model=nlp))
     for topic in list(motions)[len(results["motions"]) :][:topics]:
         results["motions"].append(compare(nlp, topic, texts))

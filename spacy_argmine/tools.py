@@ -1,12 +1,14 @@
 """What research needs beside the main API: training and exporting runs, and preparing corpora."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from . import _registry  # noqa: F401
 from ._corpus import StrPath
 from ._datasets import open_arguments as _open_arguments
+from ._datasets.downloads import Download
+from ._errors import ArgmineError
 from ._graph import pairs as _pairs
 from ._graph import paragraphs as _paragraphs
 from ._graph.graph import ArgumentGraph
@@ -27,6 +29,7 @@ __all__ = [
     "load_run",
     "marked_graph",
     "perturb",
+    "read_files",
     "split_paragraphs",
     "train_config",
     "write_json",
@@ -112,6 +115,24 @@ def marked_graph(text: str, marks: Mapping[int, tuple[int, int, str]], name: str
         graph = tools.marked_graph("Fees should go, as they deter the poor.", marks, "fees")
     """
     return _open_arguments.marked_graph(text, marks, name)
+
+
+def read_files(source: StrPath, pattern: str = "*") -> Iterator[tuple[str, bytes]]:
+    """Give the path and the content of each file in a corpus's download, unpacked or not.
+
+    Args:
+        source: A folder or an archive. Archives inside it are opened too.
+        pattern: What a file's name must match, such as "*.txt".
+
+    Example:
+        from spacy_argmine import tools
+
+        print([name for name, _ in tools.read_files("examples/comments", "*.ann")])
+    """
+    if not Path(source).exists():
+        raise ArgmineError(f"{source}: no such file or folder")
+    entries = Download(Path(source), "its publisher").entries
+    return ((str(entry.path), entry.read()) for entry in entries if entry.path.match(pattern))
 
 
 def write_json(data: Any, path: StrPath) -> None:

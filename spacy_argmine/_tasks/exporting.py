@@ -34,6 +34,7 @@ logger = logging.getLogger("spacy_argmine")
 
 #: The template's own comes first, and so wins a tie.
 _THRESHOLDS = (0.3, 0.2, 0.4, 0.15, 0.5, 0.1)
+_MAIN_SCORES = (*statistics.SUMMARY, *pairs.SUMMARY)
 _Scored = tuple[dict[str, Any], list[ArgumentGraph]]
 
 
@@ -80,13 +81,13 @@ def export(
             calibrate(nlp, dev_golds)
         # Saved before it reads any test text, whose words would enter its string store.
         nlp.to_disk(folder)
-        if not golds:
-            return {}
-        score = _score_pairs if any(pairs_of(golds)) else _score_graphs
-        scores, predicted = score(load(folder), golds)
-        main = [key for key in (*statistics.SUMMARY, *pairs.SUMMARY) if scores.get(key) is not None]
-        performance = {key: round(scores[key], 4) for key in main}
-        write_json({**nlp.meta, "performance": performance}, folder / "meta.json")
+        scores: dict[str, Any] = {}
+        if golds:
+            score = _score_pairs if any(pairs_of(golds)) else _score_graphs
+            scores, predicted = score(load(folder), golds)
+            main = [key for key in _MAIN_SCORES if scores.get(key) is not None]
+            nlp.meta["performance"] = {key: round(scores[key], 4) for key in main}
+        write_json(nlp.meta, folder / "meta.json")  # spaCy would write 0.8382000000000001
     if predictions:
         write_corpus(predicted, predictions, "jsonl", nlp.lang or "")
     return scores

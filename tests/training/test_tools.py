@@ -7,7 +7,7 @@ import pytest
 import spacy_argmine
 from spacy_argmine import tools
 
-from ..helpers import ROOT
+from ..helpers import ROOT, zipped
 
 FUNCTIONS = [name for name in tools.__all__ if callable(getattr(tools, name))]
 
@@ -19,6 +19,13 @@ def test_each_parameter_is_documented_and_the_example_runs(name, in_scratch, tmp
     assert re.findall(r"(?m)^    (\w+):", arguments) == list(inspect.signature(function).parameters)
     (tmp_path / "configs").symlink_to(ROOT / "configs")
     exec(textwrap.dedent(example), {"spacy_argmine": spacy_argmine})
+
+
+def test_files_are_read_from_an_archive_inside_another(tmp_path):
+    inner = zipped({"articles/clean_1.txt": "One.", "articles/raw_1.txt": "1"})
+    (tmp_path / "corpus.zip").write_bytes(zipped({"articles.zip": inner}))
+    [(name, content)] = tools.read_files(tmp_path / "corpus.zip", "clean_*")
+    assert (name.endswith("clean_1.txt"), content) == (True, b"One.")
 
 
 def test_sentences_and_their_bm25_scores():
