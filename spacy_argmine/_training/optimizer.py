@@ -8,8 +8,7 @@ from spacy.util import registry
 from thinc.api import Optimizer, get_array_module, xp2torch
 from torch.optim.adamw import adamw
 
-#: How the parameter names of Hugging Face models begin. No head's names begin so.
-_PRETRAINED = ("transformer.", "embeddings.", "encoder.", "layers.", "final_norm.", "pooler.")
+from .._encoders.hf import PRETRAINED_PREFIXES
 
 
 class TwoRateAdamW(Optimizer):
@@ -44,7 +43,7 @@ class TwoRateAdamW(Optimizer):
         self.nr_update[key] += 1
         if self.grad_clip:
             grad *= (self.grad_clip / grad.norm()).clamp(max=1.0)
-        if key[1].startswith(_PRETRAINED):
+        if key[1].startswith(PRETRAINED_PREFIXES):
             lr_scale *= self._encoder_factor
         adamw(
             [parameter],

@@ -10,7 +10,8 @@ from spacy.util import load_config_from_str
 from thinc.api import Config
 
 from .._defaults import EPOCHS
-from .._encoders.pretrained import Pretrained, fetch_model
+from .._encoders.hf import longest_input, width_of
+from .._encoders.hub import Pretrained, fetch_model, pin
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import pairs_of
@@ -123,18 +124,18 @@ def _choose_encoder(config: Any, pipe: str, recipe: Recipe, english: str) -> int
 
     name = recipe.encoder or (english if recipe.lang == "en" else _MULTILINGUAL)
     name, _, revision = (name, "", "") if Path(name).exists() else name.partition("@")
-    fetched = fetch_model(AutoModel, Pretrained(name, revision or None, {})).config
-    model = config["components"][pipe]["model"]
     # An adapter fits only the weights that it was trained on, so their revision is always pinned.
-    model.update(name=name, revision=revision or getattr(fetched, "_commit_hash", None))
-    model["adapter_rank"] = recipe.adapter_rank
-    model["max_pieces"] = min(model["max_pieces"], fetched.max_position_embeddings - 2)
+    source = pin(Pretrained(name, revision or None, {}))
+    fetched = fetch_model(AutoModel, source)
+    model = config["components"][pipe]["model"]
+    model.update(name=source.name, revision=source.revision, adapter_rank=recipe.adapter_rank)
+    model["max_pieces"] = min(model["max_pieces"], longest_input(fetched))
     for dropout in ("attention_probs_dropout_prob", "attention_dropout"):
-        if hasattr(fetched, dropout):  # slow on a CPU, for no gain
+        if hasattr(fetched.config, dropout):  # slow on a CPU, for no gain
             model["transformer_config"] = {dropout: 0.0}
-    if fetched.hidden_size > 512:
+    if (width := width_of(fetched.config.to_dict())) > 512:
         config["training"]["optimizer"]["encoder_factor"] = 0.07
-    return int(fetched.hidden_size)
+    return width
 
 
 def _copy_models(config: Any, name: str, needed: Sequence[str]) -> dict[str, Any]:

@@ -175,6 +175,24 @@ def test_whole_topics_are_held_out(options, is_whole, argmine, tmp_path, tiny_be
     assert (sum(map(len, each)) == len(GERMAN)) == is_whole
 
 
+def test_the_config_pins_the_encoder(train, tmp_path, tiny_bert, monkeypatch):
+    def encoder(name):
+        shutil.rmtree(tmp_path / "run", ignore_errors=True)
+        assert train(GERMAN, "--prepare-only", encoder=name)[0] == 0
+        model = load_config(tmp_path / "run/config.cfg")["components"]["argument_encoder"]["model"]
+        return model["name"], model["revision"]
+
+    commit, cached = "c0ffee" + "0" * 34, tmp_path / "cache/models--ours--tiny"
+    folder = shutil.copytree(tiny_bert, cached / "snapshots" / commit)
+    (cached / "refs").mkdir()
+    (cached / "refs/main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(cached.parent))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert encoder("ours/tiny") == ("ours/tiny", commit)
+    monkeypatch.chdir(folder.parent)
+    assert encoder(commit) == (str(folder.resolve()), None)
+
+
 @pytest.fixture
 def table(tmp_path):
     texts = ("Cages harm {}.,yes", "{} likes tea.,no")
