@@ -6,6 +6,7 @@ from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import get_lang_class
 
 from ._doc.docs import word_extents
 from ._doc.storage import set_graph, stored_graph
@@ -32,7 +33,7 @@ def mine_texts(
     """The graph of each text, in order. One in another language than the model's gets a notice."""
     for batch in _batches(texts, nlp.batch_size):
         for item in batch:
-            if _language_check(type(nlp)).is_foreign(item.text):
+            if _language_check(nlp.lang).is_foreign(item.text):
                 name = f"text {item.id}" if item.id else "the text"
                 logger.warning(
                     f"{name} does not seem to be in the model's language ({nlp.lang}), "
@@ -46,8 +47,8 @@ def mine_texts(
 
 
 @cache
-def _language_check(language: type[Language]) -> LanguageCheck:
-    return LanguageCheck(str(language.lang), language.Defaults.stop_words)
+def _language_check(lang: str | None) -> LanguageCheck:
+    return LanguageCheck(str(lang), get_lang_class(lang).Defaults.stop_words if lang else ())
 
 
 def _batches(texts: Iterable[Text], size: int) -> Iterator[list[Text]]:
