@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 
 from .._corpus import (
+    READABLE,
     StrPath,
     language_of,
     output_format,
@@ -25,7 +26,7 @@ from .._graph.graph import ArgumentGraph
 from .._graph.pairs import graph_of, pairs_of, restrict
 from .._graph.paragraphs import split_paragraphs
 from .._io.guard import guarded
-from .._io.output import write_text_file
+from .._io.output import files_in, write_text_file
 from .._metrics.pairing import pair_up
 from .._progress import progress
 from .._training import splits
@@ -98,6 +99,9 @@ def convert(
     inputs = [source, type_system]
     # The files of the splits are known only once the corpus is read.
     with guarded([] if by_split else [target], inputs):
+        is_inside = source.resolve() in target.resolve().parents
+        if is_inside and not by_split and to_format in READABLE and files_in(target):
+            raise ArgmineError(f"{target}: would be read as part of {source}; move it out first")
         graphs = _chosen(source, from_format, labels, skip_errors)
     lang = lang or language_of(source, from_format)
     written = {target: graphs}

@@ -113,6 +113,9 @@ def test_a_corpus_folders_own_output_is_not_read():
     for _ in range(2):
         spacy_argmine.convert("linked", "linked/all.jsonl")
     assert read_corpus("linked/all.jsonl") == CORPUS
+    spacy_argmine.convert("gold", "gold/copy", to_format="brat")
+    with pytest.raises(ArgmineError, match="would be read as part of gold"):
+        spacy_argmine.convert("gold", "gold/copy", to_format="brat")
 
 
 def test_a_file_that_the_shell_fills_is_not_read(argmine, monkeypatch):
