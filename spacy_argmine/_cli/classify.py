@@ -1,6 +1,8 @@
 """`argmine classify`"""
 
-from typing import Annotated
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -42,7 +44,11 @@ def classify(
     settings = jobs.Settings(
         [pairs], options, output, gpu_id, processes, ray, ray_device, error_log
     )
-    with settings.results(Classifying(model), stream_pairs) as scored:
+
+    def read(paths: list[str], options: ReadOptions, exclude: set[Path]) -> Iterator[Any]:
+        return stream_pairs(pairs, options, exclude=exclude)
+
+    with settings.results(Classifying(model), read) as scored:
         if output is not None and chosen == "parquet":
             parquet.write_records(scored, output)
         elif output is not None and chosen == "csv":

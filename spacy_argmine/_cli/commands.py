@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 import signal
 import sys
 import threading
@@ -16,12 +15,12 @@ import typer
 
 from .._errors import ArgmineError
 from .._progress import IS_SHOWN, STATUS
-from .common import notify
+from .common import FLAGS, notify, with_flags
 
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
+        message = with_flags(record.getMessage())
         notify(message if record.levelno == STATUS else f"note: {message}")
 
 
@@ -37,13 +36,14 @@ def load_command(name: str) -> Any:
         logger.handlers = [_Notices()]
         logger.setLevel(STATUS)
         IS_SHOWN.set(True)
+        FLAGS.set(_flags_of(command))
         try:
             with _ending_tidily():
                 function(**options)
         except BrokenPipeError:  # Typer ends quietly on it
             raise
         except (ArgmineError, OSError) as error:
-            notify(f"error: {_with_flags(str(error), command)}")
+            notify(f"error: {with_flags(error)}")
             raise typer.Exit(1) from None
 
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -65,8 +65,6 @@ def _ending_tidily() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before or signal.SIG_DFL)
 
 
-def _with_flags(message: str, command: Any) -> str:
-    """The library names a parameter in backquotes, where a user of the command needs its flag."""
-    flags = {"format": "--from", "topic": "--topic"}
-    flags |= {p.name: p.opts[0] for p in command.params if p.opts[0].startswith("--")}
-    return re.sub(r"`(\w+)`", lambda match: flags.get(match[1], match[0]), message)
+def _flags_of(command: Any) -> dict[str, str]:
+    own = {p.name: p.opts[0] for p in command.params if p.opts[0].startswith("--")}
+    return {"format": "--from", "topic": "--topic", **own}

@@ -1,8 +1,10 @@
 """Options, notices and output that several commands share."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
@@ -20,6 +22,8 @@ from .._views.scores import render_scores
 from .._views.terminal import printable
 
 T = TypeVar("T")
+#: The running command's flag for each parameter.
+FLAGS: ContextVar[Mapping[str, str]] = ContextVar("flags")
 
 
 class Rule(StrEnum):
@@ -69,11 +73,13 @@ Paths = Annotated[
 ]
 TextColumn = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="In a table, the column of the texts. Default: detected."),
+    typer.Option(
+        metavar="NAME", help="In a table, the texts' column, by name or number. Default: detected."
+    ),
 ]
 IdColumn = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="In a table, the column of the ids. Default: detected."),
+    typer.Option(metavar="NAME", help="In a table, the ids' column. Default: detected."),
 ]
 Lines = Annotated[bool, typer.Option("--lines", help="Take each line for a document.")]
 Encoding = Annotated[
@@ -88,6 +94,11 @@ Output = Annotated[
 ]
 
 
+def with_flags(message: object) -> str:
+    """The library names a parameter in backquotes, where a user of the command needs its flag."""
+    return re.sub(r"`(\w+)`", lambda match: FLAGS.get({}).get(match[1], match[0]), str(message))
+
+
 def notify(message: object) -> None:
     tqdm.write(printable(str(message)), file=sys.stderr)
 
@@ -96,8 +107,8 @@ def reported(items: Iterable[T | ArgmineError], errors: list[ArgmineError]) -> I
     """Report each item that cannot be used, and add it to `errors`."""
     for item in items:
         if isinstance(item, ArgmineError):
-            notify(f"error: {item}")
-            errors.append(ArgmineError(str(item)))  # without the traceback, which holds the text
+            errors.append(ArgmineError(with_flags(item)))  # its traceback would hold the text
+            notify(f"error: {errors[-1]}")
         else:
             yield item
 

@@ -62,13 +62,13 @@ class Settings:
 
     @contextmanager
     def reading(self, model: Any, read: Callable[..., Iterable[Any]]) -> Iterator[Iterator[Any]]:
-        """What `read` finds at each path, for a block that may write the outputs."""
+        """What `read` finds at the paths, for a block that may write the outputs."""
         from .._loading import locate
 
         outputs = self.output, self.error_log
         with guarded(outputs, [*self.paths, attempt(locate, model), self.type_system]):
             exclude = outputs_among(self.paths, outputs)
-            yield (item for p in self.paths for item in read(p, self.options, exclude=exclude))
+            yield iter(read(self.paths, self.options, exclude=exclude))
 
     @contextmanager
     def results(self, task: "Task", read: Callable[..., Iterable[Any]]) -> Iterator[Any]:
@@ -94,6 +94,6 @@ class Settings:
         return self.results(Mining(model, topic, min_score), _placed_texts)
 
 
-def _placed_texts(path: str, options: ReadOptions, exclude: set[Path]) -> Iterator[Any]:
-    for item in texts_at(path, options, exclude=exclude):
+def _placed_texts(paths: list[str], options: ReadOptions, exclude: set[Path]) -> Iterator[Any]:
+    for item in texts_at(paths, options, exclude=exclude):
         yield item if isinstance(item, ArgmineError) else (item.path, item)

@@ -32,9 +32,11 @@ def check_output(output: StrPath | None, inputs: Iterable[object]) -> None:
 
     "-" is standard input. Inputs that are no paths, such as graphs or None, are passed over.
     """
-    if output is None or not (output := Path(output)).exists() or is_stream(output):
-        return
-    inputs = list(inputs)
+    if output is not None and Path(output).exists() and not is_stream(Path(output)):
+        _check(Path(output), list(inputs))
+
+
+def _check(output: Path, inputs: list[object]) -> None:
     if "-" in inputs and _is_open_as(sys.stdin, output):
         raise ArgmineError(f"{output}: is an input too; {_ADVICE}")
     is_earlier = _source_of(output.resolve()) is not None
