@@ -252,7 +252,7 @@ def _head_forward(
             return
         loss.backward()
         assert vectors.grad is not None
-        gradient = model.ops.alloc2f(sum(map(len, arrays)), vectors.shape[1])
+        gradient: Any = model.ops.alloc2f(sum(map(len, arrays)), vectors.shape[1])
         gradient[rows] = torch2xp(vectors.grad)
         parts = zip(split_rows(gradient, batch.docs), arrays, strict=True)
         backprop_tok2vec([part.reshape(array.shape) for part, array in parts])

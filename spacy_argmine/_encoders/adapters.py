@@ -11,7 +11,7 @@ from .._errors import ArgmineError
 #: Values that are sampled from each of a transformer's tensors.
 _SAMPLED = 4
 #: How far they may differ: a copy that was stored in 16 bits is still the same encoder.
-_TOLERANCE = {"rtol": 2**-7, "atol": 1e-6}
+_RELATIVE, _ABSOLUTE = 2**-7, 1e-6
 
 
 class Origin(NamedTuple):
@@ -110,7 +110,9 @@ class Adaptable(nn.Module):
         sample = sample_weights(transformer) if origin.sample else {}
         names = sorted(sample.keys() & origin.sample.keys())
         found, wanted = (torch.tensor([each[n] for n in names]) for each in (sample, origin.sample))
-        return self.adapters.fit(transformer) and torch.allclose(found, wanted, **_TOLERANCE)
+        return self.adapters.fit(transformer) and torch.allclose(
+            found, wanted, _RELATIVE, _ABSOLUTE
+        )
 
     def held(self) -> Any:
         return self._borrowed[0] if self._borrowed else self.transformer

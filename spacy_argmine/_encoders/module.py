@@ -17,7 +17,7 @@ from .int8 import quantise_linear_layers
 from .padded import GPU_PIECES
 
 #: The states of at most this many wordpieces are held at once, however long the text.
-_CPU_HELD, _GPU_HELD = 2**14, 4 * GPU_PIECES
+_CPU_HELD, _GPU_HELD = 2**13, 4 * GPU_PIECES
 
 
 class EncoderInputs(NamedTuple):

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 
 _MEMORY = 20
+#: A CPU predicts for about this many items at a time, as an LSTM's gates take much memory.
+_HELD_ITEMS = 2**14
 
 
 def pool_ranges(vectors: Tensor, ranges: Tensor) -> Tensor:
@@ -75,7 +77,12 @@ class FeatureEmbedding(nn.Module):
         self.register_buffer("offsets", offsets, persistent=False)
 
     def forward(self, features: Tensor) -> Tensor:
-        return self.table(features + self.offsets).sum(dim=-2)
+        rows = features + self.offsets
+        if self.training:
+            return self.table(rows).sum(dim=-2)
+        # For a long text, a vector for each column would outweigh all else.
+        sums = nn.functional.embedding_bag(rows.flatten(0, -2), self.table.weight, mode="sum")
+        return sums.unflatten(0, rows.shape[:-1])
 
 
 class ResidualBiLSTM(nn.Module):
@@ -108,6 +115,18 @@ class ResidualBiLSTM(nn.Module):
 
     def layers(self, inputs: Tensor, lengths: Tensor) -> list[Tensor]:
         """The inputs, and the states after each layer."""
+        step = max(_HELD_ITEMS // inputs.shape[1], 1)
+        if self.training or not inputs.is_cpu or len(inputs) <= step:
+            return self._layers(inputs, lengths)
+        found = [inputs, *(torch.empty_like(inputs) for _ in self.ahead)]
+        for start in range(0, len(inputs), step):
+            part = slice(start, start + step)
+            computed = self._layers(inputs[part], lengths[part])
+            for whole, states in zip(found[1:], computed[1:], strict=True):
+                whole[part] = states
+        return found
+
+    def _layers(self, inputs: Tensor, lengths: Tensor) -> list[Tensor]:
         found = [inputs]
         time = torch.arange(inputs.shape[1], device=inputs.device)
         rows = torch.arange(len(inputs), device=inputs.device)[:, None]

@@ -1,5 +1,6 @@
 import torch
 
+from spacy_argmine._nn import layers
 from spacy_argmine._nn.layers import ResidualBiLSTM, biaffine, biaffine_weight, pool_ranges
 from spacy_argmine._nn.weights import dump_weights, load_weights
 
@@ -15,6 +16,17 @@ def test_padding_does_not_reach_the_items():
     layer, inputs = ResidualBiLSTM(7, 2, 0.0), torch.randn(2, 6, 7)
     together = layer(inputs, torch.tensor([6, 3]))
     torch.testing.assert_close(together[1, :3], layer(inputs[1:, :3], torch.tensor([3]))[0])
+
+
+@torch.no_grad()
+def test_the_leaner_ways_of_prediction_give_the_same(monkeypatch):
+    torch.manual_seed(0)
+    monkeypatch.setattr(layers, "_HELD_ITEMS", 12)
+    lstm, batch = ResidualBiLSTM(7, 2, 0.0), (torch.randn(5, 6, 7), torch.tensor([6, 3, 1, 6, 2]))
+    torch.testing.assert_close(lstm.train().layers(*batch), lstm.eval().layers(*batch))
+    table = layers.FeatureEmbedding([2, 3], 4)
+    for features in (torch.randint(2, (3, 5, 2)), torch.randint(2, (0, 2))):
+        torch.testing.assert_close(table.train()(features), table.eval()(features))
 
 
 def test_biaffine_scores_each_source_with_each_target():
