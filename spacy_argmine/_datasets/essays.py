@@ -1,11 +1,14 @@
 """Argument Annotated Essays v2 (Stab and Gurevych 2017), and its standard split."""
 
+import csv
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
 from .._errors import ArgmineError, usable
 from .._formats.brat.reader import read_brat
 from .._graph.graph import ArgumentGraph
+from .downloads import Download
 
 URL = (
     "https://tudatalib.ulb.tu-darmstadt.de/bitstream/handle/tudatalib/2422/"
@@ -48,6 +51,16 @@ def read_essays(source: Path) -> Iterator[ArgumentGraph]:
     except ArgmineError as error:
         place = f"unpack it in {source}" if source.is_dir() else f"save it as {source}"
         raise ArgmineError(f"{error}. Download {URL} in a browser and {place}") from None
+    prompts = _prompts(source)
     for essay in essays:
         essay.id = str(essay.id).rpartition("/")[2]
+        if prompt := prompts.get(f"{essay.id}.txt"):
+            essay.metadata["topic"] = prompt
         yield essay
+
+
+def _prompts(source: Path) -> dict[str, str]:
+    """By file name, where the download's table of them is at hand. It is in Mac Roman."""
+    entry = Download(source, URL).find("prompts.csv")
+    lines = io.StringIO(entry.read().decode("mac_roman") if entry else "", newline=None)
+    return {row[0]: " ".join(row[1].split()) for row in csv.reader(lines, delimiter=";") if row[1:]}

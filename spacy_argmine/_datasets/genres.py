@@ -13,7 +13,7 @@ from .._formats.documents import Outcomes
 from .._graph import records
 from .._graph.graph import ArgumentGraph
 from .._io.json_lines import parse_line, read_lines
-from .._io.texts import list_files
+from .._io.sources import list_files
 
 
 def read_genres(source: Path) -> Outcomes:

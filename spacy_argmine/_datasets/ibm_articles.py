@@ -13,6 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from .._errors import ArgmineError
+from .._formats.notices import summed_up
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Passage
 from .._io.files import Entry
@@ -63,6 +64,7 @@ class _Article:
         return ArgumentGraph(self.text, id=self.id, topic=self.topic, passages=passages)
 
 
+@summed_up
 def read_ce_2015(source: Path) -> Iterator[ArgumentGraph]:
     """The "held-out" motions are the split `test`, and the rest `train`."""
     download = Download(source, f"{IBM}CE-EMNLP-2015.v3.zip")
@@ -95,6 +97,7 @@ def read_ce_2015(source: Path) -> Iterator[ArgumentGraph]:
     return (article.graph() for group in articles.values() for article in group)
 
 
+@summed_up
 def read_ce_2014(source: Path) -> Iterator[ArgumentGraph]:
     """It has no split of its own, so each id begins with `all`."""
     download = Download(source, f"{IBM}CE-ACL-2014.v0.zip")

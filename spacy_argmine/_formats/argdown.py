@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Relation
 from .._graph.vocabulary import polarity
+from .._io.json_lines import format_record
+from .fields import nested_fields
 from .names import named
 
-if TYPE_CHECKING:
-    pass
-
 _ARGDOWN_MARKUP = re.compile(r"[^\w\s,;!?'\"%$=]|_")
+_JSON_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 def write_argdown(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) -> None:
@@ -24,12 +24,26 @@ def write_argdown(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) ->
         below: list[list[Relation]] = [[] for _ in titles]
         for relation in (*graph.relations, *graph.ties):
             below[relation.target.id].append(relation)
-        lines = [f"# {_argdown_text(name)}", ""]
+        lines = [f"# {_argdown_text(name)}{_data(graph)}", ""]
         for unit, links in zip(graph.units, below, strict=True):
             lines.append(f"{titles[unit.id]}: {_argdown_text(unit.text)}")
-            lines += [f"  {'+-'[polarity(r.label) < 0]} {titles[r.source.id]}" for r in links]
+            lines += [f"  {_sign(r)} {titles[r.source.id]}" for r in links]
             lines.append("")
         file.writelines(f"{line}\n".encode() for line in lines)
+
+
+def _sign(relation: Relation) -> str:
+    return "-" if polarity(relation.label) < 0 else "+"
+
+
+def _data(graph: ArgumentGraph) -> str:
+    """A heading's data is YAML, and so may be JSON. The parser counts braces even in strings."""
+
+    def escape(string: re.Match[str]) -> str:
+        return re.sub("[{}\ufeff\ufffe\uffff]", lambda mark: f"\\u{ord(mark[0]):04x}", string[0])
+
+    fields = nested_fields(graph)
+    return f" {_JSON_STRING.sub(escape, format_record(fields).strip())}" if fields else ""
 
 
 def _title(label: str) -> str:

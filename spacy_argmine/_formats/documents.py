@@ -10,8 +10,8 @@ from typing import Any
 from .._errors import ArgmineError, located
 from .._graph.graph import ArgumentGraph
 from .._io.files import Entry
+from .._io.limits import check_limits
 from .._io.text import BOM, decode
-from .._io.texts import check_limits
 
 #: A reader gives the error in place of a document that cannot be used, and goes on.
 Outcomes = Iterator[ArgumentGraph | ArgmineError]

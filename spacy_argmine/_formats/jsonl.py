@@ -1,7 +1,5 @@
 """JSON Lines: one document a line."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,8 +8,21 @@ from typing import Any, BinaryIO
 from .._errors import ArgmineError, attempt
 from .._graph.graph import ArgumentGraph
 from .._io.json_lines import format_record, parse_line, read_lines
+from .offsets import Utf16
+from .samples import Sample
 
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+def is_jsonl(sample: Sample) -> bool:
+    return "units" in sample.fields and "judged" not in sample.fields
+
+
+def is_bare(sample: Sample) -> bool:
+    """Whether it is empty, damaged or only texts, which the reader has the best words for."""
+    return sample.fields <= {"id", "text"}
+
+
+def is_judged(sample: Sample) -> bool:
+    return {"units", "judged"} <= sample.fields
 
 
 def read_jsonl(path: Path) -> Iterator[ArgumentGraph | ArgmineError]:
@@ -34,10 +45,10 @@ def format_line(graph: ArgumentGraph, utf16: bool = False) -> str:
 
 def add_utf16(text: str, items: Iterable[dict[str, Any]]) -> None:
     """Give each item its offsets as JavaScript counts them too."""
-    wide = [match.start() for match in _ASTRAL.finditer(text)]
+    offset = Utf16(text).offset
     for item in items:
         for key in ("start", "end"):
-            item[f"{key}_utf16"] = item[key] + bisect_left(wide, item[key])
+            item[f"{key}_utf16"] = offset(item[key])
 
 
 def write_jsonl(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) -> None:

@@ -72,6 +72,27 @@ def test_microtexts(encoding, tmp_path):
     assert shape(graph)[1] == [(1, 0, "sup"), (2, 1, "und")]
 
 
+def test_a_restated_claim_is_a_unit_of_its_own_and_the_topic_is_kept(tmp_path):
+    again = '<edu id="e5">Also mäht selten.</edu><edge id="s6" src="e5" trg="a1" type="seg"/>'
+    restated = MICROTEXT.replace("<joint ", f"{again}<joint ")
+    restated = restated.replace('id="m"', 'id="m" topic_id="mowing" stance="con"')
+    (tmp_path / "m.xml").write_text(restated, "utf-8")
+    [graph] = read_corpus(tmp_path / "m.xml")
+    assert [(u.text, u.label, u.attributes) for u in graph.units[::3]] == [
+        ("Mäht seltener,", "pro", {}),
+        ("Also mäht selten.", "pro", {"restatement": True}),
+    ]
+    assert shape(graph)[1] == [(1, 0, "sup"), (2, 1, "und")]
+    assert (graph.topic, graph.metadata) == (None, {"topic": "mowing", "stance": "con"})
+
+
+@pytest.mark.corpus
+def test_each_essay_has_its_prompt(corpora):
+    topics = [graph.metadata["topic"] for graph in read_corpus(corpora / "aae2", "essays")]
+    assert len(topics) == 402
+    assert any("can’t" in topic for topic in topics)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
-from spacy_argmine import ArgmineError
+from spacy_argmine import ArgmineError, ArgumentGraph, Relation, Unit
 from spacy_argmine._corpus import read_corpus, write_corpus
+from spacy_argmine._formats.brat.conf import read_conf
 
 from ..helpers import CORPUS, DATA, RICH, zipped
 
@@ -104,3 +105,45 @@ def test_a_bad_document_can_be_skipped(tmp_path, argmine):
     status, _, notices = argmine("convert", tmp_path / "in", tmp_path / "o.jsonl", "--skip-errors")
     assert (status, "skipped" in notices[0], "doc.ann:1" in notices[0]) == (0, True, True)
     assert [graph.id for graph in read_corpus(tmp_path / "o.jsonl")] == ["space-for-tab/doc"]
+
+
+def test_a_mismatch_shows_both_texts_and_an_inclusive_end_is_called_that():
+    with pytest.raises(ArgmineError, match=r"'Fees should go', .* 'Fees should g'; .* add 1"):
+        read_corpus(DATA / "annotations/brat-inclusive-end")
+    with pytest.raises(ArgmineError, match="was the text edited"):
+        read_corpus(DATA / "brat/text-edited")
+
+
+def test_names_that_brat_would_not_take_are_respelt_and_come_back(tmp_path):
+    units = [
+        Unit(0, 1, "Prämisse", "für, wider", attributes={"Quelle?": "a, b|c"}),
+        Unit(2, 3, "Pramisse"),
+        Unit(4, 5, "论点"),
+    ]
+    graph = ArgumentGraph("a b c", units, [Relation(units[0], units[2], "stützt sehr")], id="a")
+    write_corpus([graph], tmp_path / "c", "brat")
+    conf = (tmp_path / "c/annotation.conf").read_text("utf-8")
+    assert conf.startswith("[entities]\nLabel\nPramisse\nPramisse-2\n")
+    assert "stutzt_sehr\tArg1:Pramisse-2, Arg2:Label\n" in conf
+    assert "Quelle\tArg:Pramisse-2, Value:a_b_c\nStance\tArg:Pramisse-2, Value:für_wider\n" in conf
+    assert "A1\tStance T1 für_wider\n" in (tmp_path / "c/a.ann").read_text("utf-8")
+    assert "Pramisse-2 | Prämisse\n" in (tmp_path / "c/visual.conf").read_text("utf-8")
+    assert read_corpus(tmp_path / "c") == read_corpus(tmp_path / "c/a.ann") == [graph]
+    assert read_conf(tmp_path / "c/annotation.conf").links == {("Prämisse", "stützt sehr", "论点")}
+
+
+def test_a_configuration_may_name_types_that_it_does_not_declare(tmp_path, caplog):
+    conf = tmp_path / "annotation.conf"
+    conf.write_text("[entities]\nClaim\n[relations]\nbacks Arg1:Claim|Fact, Arg2:Claim|Gone")
+    assert read_conf(conf).links == {("Claim", "backs", "Claim")}
+    assert caplog.messages[0].endswith("not among the [entities]: Fact, Gone")
+
+
+def test_repeated_notices_are_summed_up_and_check_lists_them(tmp_path, argmine):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text(f"Go {name}")
+        (tmp_path / f"{name}.ann").write_text("T1\tA 0 2\tGo\nE1\tA:T1\nR1\tr Arg1:T1 Arg2:E1")
+    _, _, [notice, _] = argmine("convert", tmp_path, tmp_path / "out.spacy")
+    assert "a.ann:3: R1 is left out" in notice
+    assert "and 2 more like it" in notice
+    assert argmine("check", tmp_path)[1].count("R1 is left out") == 3

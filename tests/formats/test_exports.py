@@ -2,6 +2,7 @@ import csv
 import json
 import os
 import subprocess
+import textwrap
 
 import networkx
 import pytest
@@ -11,6 +12,7 @@ from spacy_argmine import ArgmineError, ArgumentGraph, Relation, Unit
 from spacy_argmine._corpus import write_corpus
 
 from ..helpers import CORPUS, TRAMS
+from .samples import METADATA
 
 #: With the claims' stances as links to the last thesis.
 LINKS = {(2, 1, True), (3, 1, False), (1, 5, True), (4, 5, False)}
@@ -44,6 +46,7 @@ def test_arguebuf_loads_the_xaif(tmp_path):
     arguebuf = pytest.importorskip("arguebuf")
     write_corpus(CORPUS, tmp_path / "out", "xaif", "en")
     assert_holds(arguebuf.load.xaif(json.loads((tmp_path / "out/trams.json").read_bytes())), TRAMS)
+    assert_holds(arguebuf.load.file(tmp_path / "out/trams.json"), TRAMS)
     with pytest.raises(ArgmineError, match="one document a file"):
         write_corpus(CORPUS, tmp_path / "all.json", "xaif", "en")
 
@@ -52,11 +55,12 @@ def test_argdowns_parser_and_arguebuf_load_the_argdown(tmp_path):
     arguebuf = pytest.importorskip("arguebuf")
     if not (modules := os.environ.get("ARGDOWN_MODULES")):
         pytest.skip("set ARGDOWN_MODULES to a node_modules that holds @argdown/core")
-    write_corpus([TRAMS, MARKUP], tmp_path / "out.argdown", "argdown", "en")
+    graphs = [TRAMS._replace(argues=0.875, metadata=METADATA), MARKUP]
+    write_corpus(graphs, tmp_path / "out.argdown", "argdown", "en")
     script = """
         const core = require("@argdown/core");
         const argdown = new core.ArgdownApplication();
-        const plugins = ["Parser", "Model", "Data", "Preselection", "StatementSelection",
+        const plugins = ["Parser", "Data", "Model", "Preselection", "StatementSelection",
             "ArgumentSelection", "Map", "JSONExport"];
         for (const name of plugins) argdown.addPlugin(new core[name + "Plugin"](), name);
         const input = require("fs").readFileSync(0, "utf8");
@@ -72,6 +76,35 @@ def test_argdowns_parser_and_arguebuf_load_the_argdown(tmp_path):
     )
     assert done.returncode == 0, done.stderr.decode()
     assert_holds(arguebuf.load.argdown(json.loads(done.stdout)), TRAMS, MARKUP)
+    assert json.loads(done.stdout)["sections"][0]["data"] == {"argues": 0.875, "metadata": METADATA}
+
+
+def test_graphml_and_networkx_have_each_documents_score_and_metadata(tmp_path):
+    trams = TRAMS._replace(argues=0.875, metadata={"title": "Trams", "label": "A", "pages": [0]})
+    write_corpus([trams, CORPUS[-1]._replace(argues=0.125)], tmp_path / "out.graphml")
+    read = networkx.read_graphml(tmp_path / "out.graphml")
+    node = read.nodes["trams#0"]
+    assert (node["argues"], node["title"], node["label"]) == (0.875, "Trams", "MajorClaim")
+    assert json.loads(read.graph["documents"]) == {
+        "trams": {"argues": 0.875, "metadata": trams.metadata},
+        "greeting": {"argues": 0.125},
+    }
+    assert spacy_argmine.to_networkx(trams).graph["argues"] == 0.875
+
+
+def test_the_example_of_to_networkx_runs(in_scratch, capsys):
+    example = spacy_argmine.to_networkx.__doc__.partition("Example:")[2]
+    exec(textwrap.dedent(example), {"spacy_argmine": spacy_argmine})
+    assert capsys.readouterr().out.startswith("[(")
+
+
+def test_a_text_without_units_has_a_row(tmp_path):
+    greeting = CORPUS[-1]._replace(argues=0.125, metadata={"Pupil": "=Ada", "Grade": 7})
+    write_corpus([greeting], tmp_path / "out", "csv")
+    with (tmp_path / "out/documents.csv").open(encoding="utf-8-sig", newline="") as file:
+        [row] = csv.DictReader(file)
+    cells = [row[name] for name in ("document", "argues", "units", "text", "Pupil", "Grade")]
+    assert cells == ["greeting", "0.125", "0", greeting.text, "'=Ada", "7"]
 
 
 def test_networkx_and_graphml(tmp_path):

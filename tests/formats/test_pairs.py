@@ -81,7 +81,7 @@ def test_classes_and_columns_of_labels(tmp_path, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("a,b\n1,2", "no header row with the columns topic, text"),
+        ("a,b\n1,2", "cannot tell the corpus format; it fits none: .* pairs topic and text"),
         ("topic,text,label\nZ,A, or B,1", "a.csv:2: has 4 cells, not 3"),
         ('topic,text,label\nZ,A,1\nZ,"B,1\nZ,C,0', "a.csv:3: unbalanced quotation marks"),
         ("topic,text,label\nZ, ,1", "a.csv:2: the text is empty"),

@@ -1,20 +1,25 @@
 """BRAT's `annotation.conf`: which labels exist, and which may link to which."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
 
 from ..._errors import ArgmineError
 from ..._graph.graph import ArgumentGraph
 from ..._graph.scheme import Scheme
-from ..._io.files import read_bytes
+from ..._io.files import file_entry, read_bytes
 from ..._io.text import BOM, decode
+from .sidecar import SIDECAR, Sidecar, read_sidecar
 
-CONF = "annotation.conf"
+logger = logging.getLogger("spacy_argmine")
+
+CONF, VISUAL = "annotation.conf", "visual.conf"
 _SECTIONS = ("entities", "relations", "events", "attributes")
 _ARGUMENT = re.compile(r"([^\s,:]+)\s*:\s*([^\s,]+)")
+_TERM = re.compile(r"[a-zA-Z0-9_-]+")
 _ANY = ("<ENTITY>", "<ANY>")
 
 
@@ -25,11 +30,14 @@ def read_conf(path: Path) -> Scheme:
     if not labels:
         raise ArgmineError(f"{path}: has no [entities]")
 
+    undeclared: dict[str, str] = {}
+
     def expand(value: str, where: str) -> list[str]:
         names = [name for name in value.split("|") if name not in ("<EVENT>", "<RELATION>")]
         events = {name for _, name, _ in sections["events"] + sections["relations"]}
-        if unknown := [name for name in names if name not in (*labels, *_ANY, *events)]:
-            raise ArgmineError(f"{where}: {unknown[0]} is not among the [entities]")
+        for name in names:
+            if name not in (*labels, *_ANY, *events):
+                undeclared.setdefault(name, where)
         return [label for label in labels if label in names or set(names) & set(_ANY)]
 
     links: set[tuple[str, str, str]] = set()
@@ -49,7 +57,16 @@ def read_conf(path: Path) -> Scheme:
         if name.lower() == "stance" and {"Arg", "Value"} <= roles.keys():
             stances.update(product(expand(roles["Arg"], where), roles["Value"].split("|")))
     stances.update((label, "") for label in {*labels} - {label for label, _ in stances})
-    return Scheme(frozenset(), frozenset(links), frozenset(stances))
+    if undeclared:  # BRAT allows that, and its own examples do it
+        where, names = next(iter(undeclared.values())), ", ".join(undeclared)
+        logger.warning(f"{where}: passed over the types that are not among the [entities]: {names}")
+    beside = path.with_name(SIDECAR)
+    real = (read_sidecar(file_entry(beside)) if beside.is_file() else Sidecar()).names
+    return Scheme(
+        frozenset(),
+        frozenset((real.get(a, a), real.get(r, r), real.get(b, b)) for a, r, b in links),
+        frozenset((real.get(label, label), real.get(s, s)) for label, s in stances),
+    )
 
 
 def _sections(path: Path) -> dict[str, list[tuple[str, str, str]]]:
@@ -80,7 +97,7 @@ def render_conf(graphs: Sequence[ArgumentGraph]) -> str:
         for label, attributes in (*stances, *own):
             for name, value in attributes.items():
                 holders[name].add(label)
-                values[name].update(["_".join(value.split())] if isinstance(value, str) else [])
+                values[name].update([value] if isinstance(value, str) else [])
     relations = [f"{label}\tArg1:{a}, Arg2:{b}" for a, label, b in sorted(scheme.links)]
     relations.append("<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>")
     attributes = [
@@ -90,3 +107,10 @@ def render_conf(graphs: Sequence[ArgumentGraph]) -> str:
     ]
     parts = zip(_SECTIONS, (scheme.unit_labels, relations, [], attributes), strict=True)
     return "\n".join("".join(f"{x}\n" for x in (f"[{name}]", *lines)) for name, lines in parts)
+
+
+def render_visual(names: Mapping[str, str]) -> str:
+    """Has BRAT show each name as it is really spelt."""
+    shown = {new: " ".join(real.replace("|", " ").split()) for real, new in names.items()}
+    lines = [f"{new} | {real}\n" for new, real in shown.items() if real and _TERM.fullmatch(new)]
+    return f"[labels]\n{''.join(lines)}\n[drawing]\n"

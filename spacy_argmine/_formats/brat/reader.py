@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ..._errors import ArgmineError, attempt
 from ..._graph.graph import ArgumentGraph
@@ -13,7 +13,10 @@ from ..._graph.units import Relation, Unit
 from ..._io.files import Entry, file_entry, find_entries
 from ..._io.text import BOM, decode
 from ..documents import Outcomes, common_folder, read_text, trimmed
-from .offsets import Fragments, Mention, resolve
+from ..fields import read_fields
+from ..notices import summed_up
+from ..offsets import Fragments, Mention, mismatch, resolve
+from .sidecar import SIDECAR, Sidecar, read_sidecar, respelt
 
 logger = logging.getLogger("spacy_argmine")
 
@@ -34,6 +37,7 @@ class _Annotations:
     other_ids: set[str] = field(default_factory=set)
 
 
+@summed_up
 def read_brat(source: Path, *, notices: bool = True) -> Outcomes:
     """The documents of a folder, a zip archive, or one `.ann` file."""
     entries = _entries(source)
@@ -46,8 +50,22 @@ def read_brat(source: Path, *, notices: bool = True) -> Outcomes:
         logger.warning(f"left out {len(bare)} text(s) with no .ann file, such as {bare[0]}")
         for name in bare[1:]:
             logger.info(f"{name}: is left out, as it has no .ann file")
+    sidecars = {e.path.parent: read_sidecar(e) for e in entries if e.path.name == SIDECAR}
     for path, entry in annotated.items():
-        yield attempt(_read_document, texts.get(path), entry, path.relative_to(wrapper).as_posix())
+        name = path.relative_to(wrapper).as_posix()
+        graph = attempt(_read_document, texts.get(path), entry, name)
+        yield graph if isinstance(graph, ArgmineError) else _completed(graph, path, sidecars)
+
+
+def _completed(
+    graph: ArgumentGraph, path: PurePosixPath, sidecars: Mapping[PurePosixPath, Sidecar]
+) -> ArgumentGraph:
+    """With what the nearest sidecar above it says."""
+    if (folder := next((folder for folder in path.parents if folder in sidecars), None)) is None:
+        return graph
+    names, documents = sidecars[folder]
+    fields = documents.get(path.relative_to(folder).as_posix(), {})
+    return respelt(graph, names)._replace(**read_fields(fields))
 
 
 def _entries(source: Path) -> list[Entry]:
@@ -55,7 +73,8 @@ def _entries(source: Path) -> list[Entry]:
         raise ArgmineError(f"{source}: no such file or folder")
     if source.is_dir() or source.suffix.lower() != ".ann":
         return find_entries(source, ".ann")
-    return [file_entry(source), file_entry(source.with_suffix(".txt"))]
+    sidecars = [path for path in [source.with_name(SIDECAR)] if path.is_file()]
+    return list(map(file_entry, [source, source.with_suffix(".txt"), *sidecars]))
 
 
 def _read_document(txt: Entry | None, ann: Entry, name: str) -> ArgumentGraph:
@@ -122,10 +141,7 @@ def _units(
     units = {}
     for (key, (where, label, mention)), fragments in zip(found.spans.items(), placed, strict=True):
         if fragments is None:
-            raise ArgmineError(
-                f"{where} does not match the text at its offsets; was the .txt file edited "
-                "after it was annotated?"
-            )
+            raise ArgmineError(f"{where} {mismatch(text, mention)}")
         if not (tidy := _tidy(text, fragments)):
             raise ArgmineError(f"{where} covers no text")
         start, end = tidy[0][0], tidy[-1][1]

@@ -2,17 +2,16 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
-from typing import Any
 
-from ..._graph.editing import with_units
 from ..._graph.graph import ArgumentGraph
 from ..._graph.units import CERTAIN, Unit
 from ..._io.output import Files
+from ..fields import nested_fields
 from ..names import named
-from .conf import CONF, render_conf
+from .conf import CONF, VISUAL, render_conf, render_visual
+from .sidecar import SIDECAR, Sidecar, respelt, spellings
 
 logger = logging.getLogger("spacy_argmine")
 
@@ -22,29 +21,21 @@ _LINE = re.compile(r"\S(?:[^\n\r]*\S)?")
 
 def brat_files(graphs: Iterable[ArgumentGraph], lang: str) -> Files:
     """A score below 1 becomes a note, which BRAT shows when the annotation is pointed at."""
-    written, renamed = [], set()
-
-    def word(name: str, default: str) -> str:
-        if (joined := "_".join(name.split()) or default) != name:
-            renamed.add(f"{name!r} as {joined}")
-        return joined
-
-    for name, graph in named(graphs):
-        written.append(_renamed(graph, word))
+    documents = list(named(graphs))
+    names = spellings(graph for _, graph in documents)
+    written = [respelt(graph, names) for _, graph in documents]
+    for (name, _), graph in zip(documents, written, strict=True):
         yield f"{name}.txt", graph.text.encode()
-        yield f"{name}.ann", "".join(f"{line}\n" for line in _lines(written[-1])).encode()
+        yield f"{name}.ann", "".join(f"{line}\n" for line in _lines(graph)).encode()
     yield CONF, render_conf(written).encode()
-    if renamed:
-        logger.warning(f"a BRAT name is one word, so wrote {', '.join(sorted(renamed))}")
-
-
-def _renamed(graph: ArgumentGraph, word: Callable[[str, str], str]) -> ArgumentGraph:
-    def rename(item: Any, default: str) -> Any:
-        attributes = {word(name, "Attribute"): value for name, value in item.attributes.items()}
-        return replace(item, label=word(item.label, default), attributes=attributes)
-
-    units = {unit.id: rename(unit, "Unit") for unit in graph.units}
-    return with_units(graph, units, [rename(r, "Relation") for r in graph.relations])
+    about = {name: fields for name, graph in documents if (fields := nested_fields(graph))}
+    if about or names:
+        yield SIDECAR, Sidecar({new: real for real, new in names.items()}, about).encode()
+    if names:
+        yield VISUAL, render_visual(names).encode()
+        real = min(names)
+        more = f" (and {len(names) - 1:,} more like it)" if len(names) > 1 else ""
+        logger.warning(f"BRAT does not take {real!r}, so it is written as {names[real]}{more}")
 
 
 def _lines(graph: ArgumentGraph) -> Iterator[str]:

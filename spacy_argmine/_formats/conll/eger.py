@@ -13,6 +13,8 @@ from ..._graph.graph import ArgumentGraph
 from ..._graph.runs import Extents, Role, Run, Tag, graph_of_runs, repair, tags_of
 from ..._graph.vocabulary import ATTACKS, SUPPORTS
 from ..documents import Outcomes
+from ..samples import Sample
+from .bio import is_bio
 from .token_tables import Line, cells_of, checked, join, read_blocks, write_blocks
 
 logger = logging.getLogger("spacy_argmine")
@@ -21,6 +23,10 @@ _ABSOLUTE, _RELATIVE = 3, 5
 _TAG = re.compile(r"([BI])-([^:]*)(?::([-+]?\d{1,9}):([^:]+))?(?::([^:]+))?")
 _OURS = {"Support": SUPPORTS, "Attack": ATTACKS}
 _THEIRS = {ours: theirs for theirs, ours in _OURS.items()}
+
+
+def is_conll(sample: Sample) -> bool:
+    return not is_bio(sample)
 
 
 def read_conll(path: Path) -> Outcomes:

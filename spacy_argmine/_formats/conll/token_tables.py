@@ -5,12 +5,11 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from ..._doc.docs import word_extents
 from ..._doc.languages import blank
 from ..._errors import ArgmineError
 from ..._graph.graph import ArgumentGraph
 from ..._graph.runs import Extents, Run, locator, runs_of
-from ..._io.files import read_bytes
+from ..._io.files import Entry, file_entry
 from ..._io.text import BOM, decode
 
 
@@ -20,10 +19,14 @@ class Line(NamedTuple):
 
 
 def read_blocks(path: Path) -> Iterator[list[Line]]:
+    return blocks_of(file_entry(path))
+
+
+def blocks_of(entry: Entry) -> Iterator[list[Line]]:
     """Each run of lines that are not blank. Only a line end ends a line, not a form feed."""
-    text = decode(read_bytes(path), str(path))
+    text = decode(entry.read(), entry.name)
     rows = (text if "\n" in text else text.replace("\r", "\n")).split("\n")
-    lines = (Line(f"{path}:{n}", row.lstrip(BOM).strip()) for n, row in enumerate(rows, 1))
+    lines = (Line(f"{entry.name}:{n}", row.lstrip(BOM).strip()) for n, row in enumerate(rows, 1))
     return (list(block) for filled, block in groupby(lines, lambda x: bool(x.text)) if filled)
 
 
@@ -52,6 +55,8 @@ def join(words: Iterable[str], gaps: Iterable[str], lead: str = "") -> tuple[str
 
 
 def tokenize(graphs: Iterable[ArgumentGraph], lang: str) -> Iterator[tuple[ArgumentGraph, Extents]]:
+    from ..._doc.docs import word_extents  # imports spaCy, which reading does not need
+
     nlp = blank(lang)
     return ((graph, word_extents(nlp.tokenizer(graph.text), graph)) for graph in graphs)
 

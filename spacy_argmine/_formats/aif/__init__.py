@@ -1,0 +1,1 @@
+"""The Argument Interchange Format, as AIFdb and OVA save it."""

@@ -1,0 +1,1 @@
+"""What the formats of INCEpTION and WebAnno share."""
