@@ -100,7 +100,7 @@ def _stream(source: Source, options: ReadOptions) -> Iterator[_Record | ArgmineE
             tables = read_tables(source, file, ".xlsx", options)
         else:
             raise ArgmineError(f"{source.where}: is no table ({', '.join(TABLE_SUFFIXES)})")
-        for row, columns in with_columns(tables, find):
+        for row, columns in with_columns(source.where, tables, find):
             yield row if isinstance(row, ArgmineError) else attempt(_record, row, columns)
 
 

@@ -97,7 +97,7 @@ class Columns:
 
 
 def with_columns(
-    tables: Iterable[Table], find: Callable[[Table, list[Row]], Columns]
+    where: str, tables: Iterable[Table], find: Callable[[Table, list[Row]], Columns]
 ) -> Iterator[tuple[Row | ArgmineError, Columns]]:
     """The rows of a file's tables. A workbook's sheet without texts only gets a notice."""
     refused: list[ArgmineError] = []
@@ -114,6 +114,8 @@ def with_columns(
         yield from ((row, columns) for row in _watch_ids(chain(head, table.rows), columns))
     if not any_read and refused:
         raise refused[0]
+    if not any_read:
+        logger.warning(f"{where}: has no rows to read")
     for refusal in refused:
         logger.warning(f"left out {refusal}")
 
@@ -211,8 +213,8 @@ def _text_column(names: Sequence[str], sample: list[Row]) -> str | None:
     prose = [name for name in lengths if lengths[name] >= _PROSE_WORDS]
     candidates = prose or list(lengths)
     known = [x for x in candidates if _has_word(x, _TEXT_WORDS) and not _has_word(x, _ID_WORDS)]
-    if len(prose) == 1 or (len(names) == 1 and lengths):
-        return candidates[0]
+    if len(prose) == 1:
+        return prose[0]
     if len(known) == 1 and (not prose or known[0] == max(prose, key=lengths.__getitem__)):
         return known[0]
     return None

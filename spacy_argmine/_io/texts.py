@@ -125,7 +125,9 @@ def _from_tables(
     source: Source, file: io.BufferedReader, kind: str, options: ReadOptions
 ) -> _Texts:
     tables = rows.read_tables(source, file, kind, options)
-    found = with_columns(tables, lambda table, sample: find_columns(table, sample, options))
+    found = with_columns(
+        source.where, tables, lambda table, sample: find_columns(table, sample, options)
+    )
     for number, (row, columns) in enumerate(found, 1):
         if isinstance(row, ArgmineError):
             yield row

@@ -84,6 +84,11 @@ def test_rich_text():
     assert text.metadata == ABOUT
 
 
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8"])
+def test_rich_text_with_letters_that_are_not_escaped(encoding):
+    assert only("a.rtf", r"{\rtf1\ansicpg1250 Szkoły}".encode(encoding)).text == "Szkoły"
+
+
 PAGE = """<html><head><meta charset="windows-1250"><title>Zoos | The Paper</title>
 <meta property="og:title" content="Zoos"><link rel="canonical" href="https://example.org/z">
 <script type="application/ld+json">{"@graph": [{"headline": "Z", "author": [{"name": "Zoë Park"}],
@@ -122,6 +127,7 @@ OLE = b"\xd0\xcf\x11\xe0" + bytes(500)
     [
         ("a.docx", lambda: OLE + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
         ("a.xlsx", lambda: OLE + "EncryptedPackage".encode("utf-16-le"), "locked with a password"),
+        ("a.pdf", lambda: b"", "is empty"),
         ("a.doc", lambda: OLE, "save it as .docx"),
         ("a.docx", lambda: b"Zoos must close.", "not a Word document"),
         ("a.docx", lambda: (CASES / "essay.docx").read_bytes()[:-99], "damaged"),

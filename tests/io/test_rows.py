@@ -46,6 +46,7 @@ def test_a_text_in_each_row(name, caplog):
             f"id|prompt|words\n1|Say what you think of it.|{A}\n2|Say what you think of it.|{B}",
         ),
         ("a.json", json.dumps({"count": 2, "data": [{"id": 1, "body": A}, {"id": 2, "body": B}]})),
+        ("a.csv", f"Pupil;Work\nID;Essay\n1;{A}\n2;{B}"),
         ("a.json", json.dumps({"1": A, "2": B})),
         ("a.json", json.dumps({"1": {"essay": A}, "2": {"essay": B}})),
         ("a.json", json.dumps({"id": {"0": 1, "1": 2}, "text": {"0": A, "1": B}})),
@@ -100,8 +101,16 @@ def test_a_bad_row_does_not_stop_the_rest(caplog):
     assert "a.csv:4: the id '2' is that of an earlier row too" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", "id,text"), ("a.jsonl", ""), ("a.json", "[]")]
+)
+def test_a_table_without_rows_gets_a_notice(name, content, caplog):
+    assert read(name, content) == []
+    assert caplog.messages == [f"{name}: has no rows to read"]
+
+
 def test_every_sheet_is_read_or_named(caplog):
-    data = workbook(one=[["Essay"], [A]], marks=[["x", "y"], [1, 2]], two=[["Essay"], [B]])
+    data = workbook(one=[["Essay"], [A]], marks=[["Notes"], ["Saved today"]], two=[["Essay"], [B]])
     assert [text[:3] for text in read("a.xlsx", data)] == [
         ("a-1", A, "a.xlsx[one]:2"),
         ("a-2", B, "a.xlsx[two]:2"),

@@ -38,6 +38,8 @@ def read_document(suffix: str, data: bytes, where: str, encoding: str | None = N
     from .isolation import read_isolated
 
     reader = READERS[suffix]
+    if not data:
+        raise ArgmineError(f"{where}: is empty")
     if reader.module == "html":
         data = decode(data, where, encoding or declared_encoding(data)).encode("utf-8", "replace")
     with located(where):

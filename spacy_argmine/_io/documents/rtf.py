@@ -25,12 +25,18 @@ _CREATED = re.compile(r"\\creatim\s*\\yr([1-9]\d{3})\s*\\mo(\d\d?)\s*\\dy(\d\d?)
 def read(data: bytes) -> Document:
     if not data.lstrip().startswith(b"{\\rtf"):
         raise ArgmineError("not an RTF document; if it is plain text, name it .txt")
-    source = _PICTURE.sub("", data.decode("latin-1"))
+    stated = re.search(rb"\\ansicpg(\d+)", data)
+    page = stated[1].decode() if stated else "1252"
+    # Letters beyond ASCII should be escaped, but some programs write them as they are.
+    try:
+        source = data.decode("utf-8")
+    except UnicodeDecodeError:
+        source = data.decode(f"cp{page}", errors="replace")
+    source = _PICTURE.sub("", source)
     source = _CONTROL_WORD.sub(lambda match: _REWRITTEN.get(match[1], match[0]), source)
     source = _SUPERSCRIPT.sub(lambda match: match[1] + raised(match[2]), source)
-    page = re.search(r"\\ansicpg\d+", source)
     about = {
-        name: _text(f"{{{page[0] if page else ''} {match[1]}}}")
+        name: _text(rf"{{\ansicpg{page} {match[1]}}}")
         for name in ("title", "author")
         if (match := re.search(rf"\{{\\{name}\b([^{{}}]*)\}}", source))
     }

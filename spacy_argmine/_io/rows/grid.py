@@ -1,6 +1,6 @@
 """From the cells of a spreadsheet to rows by column name."""
 
-import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -10,12 +10,11 @@ from ..._errors import ArgmineError
 from ..columns import SAMPLE_ROWS, Row, Table, is_known
 from ..options import ReadOptions
 
-logger = logging.getLogger("spacy_argmine")
-
 #: For tables that are read whole. JSONL and Parquet are read a row at a time, and have no limit.
 MAX_TABLE_BYTES = 2**28
 #: How many rows of titles and notes may stand above the header.
 _HEADER_REACH = 10
+_NAME = re.compile(r"[^\d.!]{1,24}")
 #: A row's number and its cells, of which a blank one is "".
 Cells = tuple[int, Sequence[Any]]
 
@@ -32,8 +31,6 @@ def table_of(
     header = _find_header(sound, options)
     names = _names(header[1])
     body = chain(head[head.index(header) + 1 :], filled)
-    if head[-1] is header and len(head) < SAMPLE_ROWS:
-        logger.warning(f"{where}: has a header, but no rows below it")
     return Table(where, _rows(where, body, names, header[1], ragged), names)
 
 
@@ -51,11 +48,17 @@ def _find_header(rows: list[Cells], options: ReadOptions) -> Cells:
     first = next((i for i, size in enumerate(extents[:_HEADER_REACH]) if size >= usual), 0)
     later = range(first + 1, min(len(rows) - 1, _HEADER_REACH))
     set_off = [i for i in later if rows[i][0] > rows[i - 1][0] + 1 and extents[i] >= usual]
-    for i in (first, *set_off, *reversed(range(first)), *(later if usual == 1 else ())):
+    # The first row may name groups of columns, and a title is as wide as a lone column.
+    below = later if usual == 1 else [i for i in later[:1] if _are_names(rows[i][1])]
+    for i in (first, *set_off, *reversed(range(first)), *below):
         known = any(is_known(str(cell), options) for cell in rows[i][1])
         if known and (extents[i] > 1 or usual == 1):
             return rows[i]
     return rows[first]
+
+
+def _are_names(cells: Sequence[Any]) -> bool:
+    return all(isinstance(cell, str) and _NAME.fullmatch(cell) for cell in cells)
 
 
 def _names(cells: Sequence[Any]) -> list[str]:
