@@ -41,7 +41,7 @@ def read_texts(
     """
     each = [paths] if isinstance(paths, str | os.PathLike) else paths
     options = ReadOptions(text_column, id_column, lines, encoding)
-    return usable(texts_at(map(os.fspath, each), options), skipped)
+    return usable(texts_at([os.fspath(path) for path in each], options), skipped)
 
 
 def given_texts(texts: TextLike | Iterable[TextLike]) -> Iterator[Text | ArgmineError]:

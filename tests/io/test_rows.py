@@ -118,7 +118,8 @@ def test_every_sheet_is_read_or_named(caplog):
     assert "left out a.xlsx[marks]" in caplog.text
 
 
-def test_the_limit_on_cells(monkeypatch):
+def test_the_limits_on_columns_and_cells(monkeypatch):
+    assert "more columns than the limit" in refusal("a.csv", "text," * 16_384 + "\na")
     monkeypatch.setattr("spacy_argmine._io.rows.xlsx.MAX_CELLS", 3)
     assert "more cells than the limit" in refusal("a.xlsx", workbook(a=[["id", "text"], [1, A]]))
 

@@ -41,7 +41,7 @@ def _find_separator(text: str, options: ReadOptions) -> str:
     def merit(separator: str) -> tuple[bool, float]:
         found = islice(_split(text, separator, ""), SAMPLE_ROWS)
         rows = [row[1] for row in found if not isinstance(row, ArgmineError) and any(row[1])]
-        known = [row for row in rows[:10] if any(is_known(cell, options) for cell in row)]
+        known = [row for row in rows[:10] if any(is_known(cell, options) for cell in row[:500])]
         widths = Counter(len(row) for row in rows)
         if separator == _ONE_COLUMN:
             # Commas in the texts below a lone name separate nothing.

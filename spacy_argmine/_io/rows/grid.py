@@ -12,6 +12,8 @@ from ..options import ReadOptions
 
 #: For tables that are read whole. JSONL and Parquet are read a row at a time, and have no limit.
 MAX_TABLE_BYTES = 2**28
+#: As many as Excel has.
+MAX_COLUMNS = 16_384
 #: How many rows of titles and notes may stand above the header.
 _HEADER_REACH = 10
 _NAME = re.compile(r"[^\d.!]{1,24}")
@@ -28,6 +30,8 @@ def table_of(
     sound = [row for row in head if not isinstance(row, ArgmineError)]
     if not sound:
         return Table(where, iter([row for row in head if isinstance(row, ArgmineError)]))
+    if any(len(cells) > MAX_COLUMNS for _, cells in sound):
+        raise ArgmineError(f"{where}: has more columns than the limit of {MAX_COLUMNS:,}")
     header = _find_header(sound, options)
     names = _names(header[1])
     body = chain(head[head.index(header) + 1 :], filled)
