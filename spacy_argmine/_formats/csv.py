@@ -53,7 +53,7 @@ def csv_files(graphs: Iterable[ArgumentGraph], lang: str) -> Files:
         own = {"document": name, "units": len(graph), "text": graph.text}
         documents.append(own | flat_fields(graph, _HEADERS[_DOCUMENTS], as_text=True))
     columns = list(dict.fromkeys([*_HEADERS[_DOCUMENTS], *(k for row in documents for k in row)]))
-    tables = {
+    tables: dict[str, list[Sequence[Any]]] = {
         _UNITS: units,
         _RELATIONS: relations,
         _DOCUMENTS: [columns, *([row.get(name) for name in columns] for row in documents)],

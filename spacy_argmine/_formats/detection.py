@@ -62,6 +62,8 @@ def _what_fails(path: Path, samples: Sequence[Sample]) -> str:
     if path.is_dir() or is_packed(path):
         return "none of its files fits a known one"
     [sample] = samples
+    if not sample.lines:
+        return "it is empty"
     if sample.name.endswith(TABLES):
         return (
             "it fits none: a table of spans has the columns text, start, end and label, "

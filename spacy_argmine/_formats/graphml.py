@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
 #: What a unit's node has, and what NetworkX reads in a graph's own fields.
-_RESERVED = ("document", "label", "text", "start", "end", "score", "stance")
-_RESERVED += ("id", "name", "node_default", "edge_default")
+_RESERVED = ["document", "label", "text", "start", "end", "score", "stance"]
+_RESERVED += ["id", "name", "node_default", "edge_default"]
 
 
 def to_networkx(graph: ArgumentGraph) -> "MultiDiGraph":

@@ -9,7 +9,8 @@ from typing import ParamSpec, TypeVar
 
 logger = logging.getLogger("spacy_argmine")
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 _QUOTED = re.compile(r"(?<!\w)'[^']*'(?!\w)")
 
 

@@ -18,8 +18,8 @@ from .standoff import UNLABELLED, Link, Record, find_records, graph_of, others, 
 
 logger = logging.getLogger("spacy_argmine")
 
-_OWN = ("id", "text", "tokens", "spans", "relations", "answer", "meta", "config", "versions")
-_OWN += ("sessions", "default", "view_id")
+_OWN = ["id", "text", "tokens", "spans", "relations", "answer", "meta", "config", "versions"]
+_OWN += ["sessions", "default", "view_id"]
 
 
 def is_prodigy(sample: Sample) -> bool:

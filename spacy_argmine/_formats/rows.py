@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
 
 from .._errors import ArgmineError
 from .._io.files import Entry
@@ -27,11 +28,14 @@ def read_rows(
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(",;\t\r\n "))
     for _, (number, line) in zip(range(HEADER_REACH), filled, strict=False):
         for delimiter in "\t,;":
-            names = _keys(next(csv.reader([line[:100_000]], delimiter=delimiter)), columns)
+            # Only where the header has a space after each delimiter is that no part of a text.
+            is_spaced = line.count(f"{delimiter} ") == line.count(delimiter)
+            style: Any = {"delimiter": delimiter, "skipinitialspace": is_spaced}
+            names = _keys(next(csv.reader([line[:100_000]], **style)), columns)
             if is_header(set(names)):
                 limit = csv.field_size_limit(len(text) + 1)
                 try:
-                    return list(_rows(lines.read(), delimiter, names, entry.name, number + 1))
+                    return list(_rows(lines.read(), style, names, entry.name, number + 1))
                 finally:
                     csv.field_size_limit(limit)
     raise ArgmineError(f"{entry.name}: has no header row with the columns {wanted}")
@@ -46,17 +50,17 @@ def _keys(header: Sequence[str], columns: Columns) -> list[str]:
     return names
 
 
-def _rows(body: str, delimiter: str, names: list[str], file: str, first: int) -> Iterator[Row]:
+def _rows(body: str, style: Any, names: list[str], file: str, first: int) -> Iterator[Row]:
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise ArgmineError(f"{file}: has two columns named {repeated[0]!r}")
     # Most TSV is written without quoting, and then a quotation mark is text.
-    cells_are_bare = delimiter == "\t" and any(
+    cells_are_bare = style["delimiter"] == "\t" and any(
         line.count("\t") == len(names) - 1 and re.search(r'(?:^|\t)"[^"\t]*"[^"\t]', line)
         for line in body.splitlines()
     )
     reader = csv.reader(
         io.StringIO(body, newline=""),
-        delimiter=delimiter,
+        **style,
         quoting=csv.QUOTE_NONE if cells_are_bare else csv.QUOTE_MINIMAL,
         strict=True,
     )
@@ -83,7 +87,7 @@ def key_of(cell: str) -> str:
     return match[1] if (match := _WHOLE.fullmatch(cell.strip())) else cell.strip()
 
 
-def score_of(cells: Mapping[str, str]) -> dict[str, float]:
+def score_of(cells: Mapping[str, str]) -> dict[str, Any]:
     """As an argument of a unit or a relation, if the row has one."""
     if not (cell := cells.get("score", "").strip()):
         return {}

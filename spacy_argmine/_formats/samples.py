@@ -64,7 +64,7 @@ class Sample:
     @cached_property
     def records(self) -> list[dict[str, Any]]:
         """The first objects of JSON lines or of an array, or the one that the file is."""
-        values = []
+        values: list[Any] = []
         if isinstance(self._whole, list | dict):
             values = self._whole[:_LINES] if isinstance(self._whole, list) else [self._whole]
         elif self.name.endswith(JSON):

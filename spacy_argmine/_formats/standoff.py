@@ -56,6 +56,8 @@ def graph_of(
             raise ArgmineError(f"{name} lies outside the text of {len(text)} characters")
         if extent := trimmed(text, *found[0]):
             place = span._where or f"{where}: {name}"
+            if not span.text and any(_is_inside_word(text, offset) for offset in extent):
+                logger.warning(f"{place}: cuts a word in two; do the offsets fit this text?")
             units[key] = replace(span, start=extent[0], end=extent[1], text="", _where=place)
         else:
             logger.warning(f"{where}: {name} is left out, as it covers no text")
@@ -69,6 +71,12 @@ def graph_of(
     graph = ArgumentGraph(text, units.values(), relations, **about)
     graph._where = where
     return graph
+
+
+def _is_inside_word(text: str, offset: int) -> bool:
+    """Only of scripts that have capitals, as those part their words with spaces."""
+    pair = text[max(offset - 1, 0) : offset + 1]
+    return len(pair) == 2 and all(letter.lower() != letter.upper() for letter in pair)
 
 
 def check_text(text: str) -> None:

@@ -23,7 +23,7 @@ def test_a_missing_or_corrupt_download_says_what_to_do(content, tmp_path, argmin
 @pytest.mark.corpus
 def test_the_official_zip_converts_whole(corpora, tmp_path, argmine):
     with zipfile.ZipFile(tmp_path / "essays.zip", "w") as archive:
-        for name in ("brat-project-final.zip", "train-test-split.csv", "README.txt"):
+        for name in ("brat-project-final.zip", "train-test-split.csv", "prompts.csv"):
             archive.write(corpora / "aae2" / name, f"ArgumentAnnotatedEssays-2.0/{name}")
     assert argmine("convert", tmp_path / "essays.zip", tmp_path / "c", "--from", "essays")[0] == 0
     splits = {

@@ -61,6 +61,7 @@ def test_the_content_decides(name, content, format, encoding, tmp_path):
         ("a.json", '{"text": "Go",\n oops', "line 2 is not JSON"),
         ("a.csv", "name,age\nAda,7", "it fits none: a table of spans has"),
         ("a.txt", "Fees should go.\nSo say I", "it fits none"),
+        ("a.tsv", "\n", "it is empty"),
         ("a.xml", "<html/>", "it fits none"),
         ("a.zip", zipped({"a.txt": "Go."}), "none of its files fits"),
     ],

@@ -14,6 +14,8 @@ from .samples import FEES, LINKED, read
     "content",
     [
         f'id,text,start,end,label,target\n1,"{FEES}",0,14,Claim,\n2,"{FEES}",19,38,Premise,1\n',
+        f'text, start, end, label, unit, target\n"{FEES}", 0, 14, Claim, 1,\n'
+        f' "{FEES}", 19, 38, Premise, 2, 1',
         f"Marks\r\n\r\nDoc ID;Text;Begin;End;Type;Unit;Parent\r\n"
         f"a;{FEES};0,0;14,0;Claim;1;\r\n;;;\r\n;;19;38;Premise;2;1,0\r\n",
         f"text\tquote\tlabel\tunit\ttarget\n{FEES}\tFees should go\tClaim\tc\t\n"
@@ -49,6 +51,12 @@ def test_the_texts_may_be_files_and_the_topic_is_kept(tmp_path):
 def test_a_faulty_table_names_its_line(content, message, tmp_path):
     with pytest.raises(ArgmineError, match=message):
         read(tmp_path, "a.csv", content)
+
+
+def test_offsets_that_cut_a_word_get_a_notice(tmp_path, caplog):
+    read(tmp_path, "a.csv", "text,start,end,label\nGo now,0,5,A\n论点很好,0,2,A")
+    [notice] = caplog.messages
+    assert notice.endswith("a.csv:2: cuts a word in two; do the offsets fit this text?")
 
 
 def test_our_tables_saved_again_with_other_line_ends(tmp_path):

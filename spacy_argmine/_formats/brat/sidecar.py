@@ -41,7 +41,7 @@ def read_sidecar(entry: Entry) -> Sidecar:
 
 def spellings(graphs: Iterable[ArgumentGraph]) -> dict[str, str]:
     """A spelling of its own for each name and each value that BRAT would not take."""
-    names, values = set(), set()
+    names, values = set[str](), set[str]()
     for graph in graphs:
         values.update(unit.stance for unit in graph.units if unit.stance)
         for item in chain[Any](graph.units, graph.relations):

@@ -96,7 +96,7 @@ def read_graphs(found: Iterable[Document | ArgmineError], source: object) -> Out
 def _layers(documents: Sequence[Document], source: object) -> dict[str, list[Annotation]]:
     """Named entities are units where relations link them, or where there are no other spans."""
     layers: dict[str, list[Annotation]] = defaultdict(list)
-    linked = set()
+    linked: set[str] = set()
     for document in documents:
         for item in document.annotations.values():
             if item.layer != FIELD and (item.extent or item.ends):
@@ -104,7 +104,8 @@ def _layers(documents: Sequence[Document], source: object) -> dict[str, list[Ann
             ends = (document.annotations.get(key) for key in item.ends or ())
             linked.update(end.layer for end in ends if end)
     has_own_spans = any(is_custom(layer) and own[0].extent for layer, own in layers.items())
-    if has_own_spans and ENTITY not in linked and layers.pop(ENTITY, None):
+    if has_own_spans and ENTITY in layers.keys() - linked:
+        del layers[ENTITY]
         logger.warning(f"{source}: named entities are left out, as it has spans of its own layers")
     if documents and not layers:
         logger.warning(f"{source}: has nothing on a custom layer or on Named entity, so no units")
@@ -192,8 +193,9 @@ def _values(item: Annotation, feature: str | None) -> tuple[str, dict[str, Any]]
     values = dict(item.values)
     label = values.pop(feature or "", None)
     if isinstance(label, list):
-        label, values[str(feature)] = next(iter(label), None), label[1:]
-        if values[str(feature)]:
+        label, *rest = label or [None]
+        if rest:
+            values[str(feature)] = rest
             logger.warning(f"{item.where}: has several labels; all but the first are an attribute")
     attributes: dict[str, str | bool] = {}
     own: dict[str, Any] = {"attributes": attributes}
