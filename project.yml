@@ -294,6 +294,7 @@ commands:
         ${vars.gpu_id} --paths.train corpus/debate/train.spacy --paths.dev corpus/debate/dev.spacy
         --training.batcher.even_labels true --training.batcher.off_topic 0.5
         --training.max_steps 2000 --training.eval_frequency 2000
+        --training.optimizer.learn_rate.total_steps 2000
     deps:
       - configs/debate.cfg
       - corpus/debate

@@ -8,6 +8,7 @@ from importlib import import_module
 from ._doc import feedback, storage, topics
 
 _MODULES = (
+    "_doc.tokenizer",
     "_encoders.architecture",
     "_encoders.spans",
     "_encoders.words.architecture",

@@ -42,10 +42,17 @@ def set_passages(doc: Doc, passages: Iterable[Passage]) -> None:
 
 
 def get_scores(target: Doc | Span) -> dict[str, float]:
-    """Empty unless exactly this text was scored."""
-    items = _stored(target[:].doc).get("passages", [])
-    index, extent = _find(items, target[:])
-    return dict(items[index]["scores"]) if _extent_at(items, index) == extent else {}
+    """Empty unless exactly this text was scored, or it is a sentence with one scored passage."""
+    span = target[:]
+    items = _stored(span.doc).get("passages", [])
+    index, extent = _find(items, span)
+    if _extent_at(items, index) == extent:
+        return dict(items[index]["scores"])
+    # A Doc's sentences also hold the markup and the footnote marks that lie between passages.
+    index = bisect_left(items, extent[0], key=itemgetter("start"))
+    inside = [item for item in items[index : index + 2] if item["end"] <= extent[1]]
+    is_sentence = len(inside) == 1 and _has_boundaries(span.doc) and _is_sentence(span)
+    return dict(inside[0]["scores"]) if is_sentence else {}
 
 
 def set_scores(target: Doc | Span, scores: Mapping[str, float]) -> None:
@@ -84,6 +91,11 @@ def install_extensions() -> None:
     Doc.set_extension("topic", getter=get_topic, setter=set_topic, force=True)
     for kind in (Doc, Span):
         kind.set_extension("argument_scores", getter=get_scores, setter=set_scores, force=True)
+
+
+def _is_sentence(span: Span) -> bool:
+    sentence = span[0].sent
+    return (sentence.start, sentence.end) == (span.start, span.end)
 
 
 def _has_boundaries(doc: Doc) -> bool:

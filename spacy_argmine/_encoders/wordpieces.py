@@ -115,12 +115,12 @@ class Wordpiecer:
     def _split(self, layouts: Sequence[Layout]) -> tuple[list[_Paragraph], Ints]:
         """All the paragraphs, and for each word the range of their pieces that it overlaps."""
         words = [word for layout in layouts for word in layout.words]
-        starts, ends, gaps, places = (
+        spaced, gaps, places = (
             np.concatenate([getattr(layout, field) for layout in layouts])
-            for field in ("starts", "ends", "gaps", "places")
+            for field in ("spaced", "gaps", "places")
         )
         firsts = np.flatnonzero(gaps >= Gap.PARAGRAPH)
-        spaced = np.r_[True, starts[1:] > ends[:-1]] | (gaps >= Gap.PARAGRAPH)
+        spaced = spaced | (gaps >= Gap.PARAGRAPH)
         text = "".join(f" {w}" if gap else w for gap, w in zip(spaced.tolist(), words, strict=True))
         sizes = np.fromiter(map(len, words), np.int64)
         ends = np.cumsum(sizes + spaced)

@@ -13,6 +13,7 @@ from spacy.util import load_config_from_str, load_model_from_config, minibatch
 from .._defaults import DEFAULT_MODEL
 from .._doc import topics
 from .._doc.storage import set_graph, stored_graph
+from .._doc.tokenizer import make_doc
 from .._graph.units import Passage
 from .._loading import load
 from .base import DEFAULT_SCORER, Scorer
@@ -66,7 +67,7 @@ class ArgumentMiner(Pipe):
                 yield from docs
 
     def _copy(self, doc: Doc) -> Doc:
-        copy = self.nlp.tokenizer(doc.text)
+        copy = make_doc(self.nlp, doc.text)
         if topic := topics.get_topic(doc):
             topics.set_topic(copy, topic)
             if doc.has_annotation("SENT_START"):

@@ -5,9 +5,10 @@ from typing import Any
 
 import torch
 from spacy.util import registry
-from thinc.api import Optimizer, get_array_module, xp2torch
+from thinc.api import Optimizer, get_array_module
 from torch.optim.adamw import adamw
 
+from .._bridge import as_torch
 from .._encoders.hf import PRETRAINED_PREFIXES
 
 
@@ -38,7 +39,7 @@ class TwoRateAdamW(Optimizer):
             self.mom1[key], self.mom2[key] = zeros_like(weights), zeros_like(weights)
         # These tensors share memory with the arrays, which are so updated in place.
         arrays = weights, gradient, self.mom1[key], self.mom2[key]
-        parameter, grad, first_moment, second_moment = map(xp2torch, arrays)
+        parameter, grad, first_moment, second_moment = map(as_torch, arrays)
         step = torch.full((), float(self.nr_update[key]), device=parameter.device)
         self.nr_update[key] += 1
         if self.grad_clip:

@@ -160,8 +160,8 @@ def test_a_missing_or_damaged_download_says_where_to_get_it(tmp_path, format):
 @pytest.mark.parametrize(
     ("folder", "format", "counts"),
     [
-        ("ibm-ce-acl-2014", "ibm-ce-2014", (33, 47301)),
-        ("ibm-ce-emnlp-2015", "ibm-ce-2015", (58, 86025)),
+        ("ibm-ce-acl-2014", "ibm-ce-2014", (33, 47388)),
+        ("ibm-ce-emnlp-2015", "ibm-ce-2015", (58, 86224)),
         ("ibm-evidence-sentences", "ibm-evidence", (118, 4065 + 1718)),
         ("ibm-claim-stance", "ibm-stance", (55, 1039 + 1355)),
         ("ibm-argkp", "argkp", (31, 7238)),

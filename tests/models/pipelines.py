@@ -28,6 +28,7 @@ def build(encoder, bert=None, *, linker=True, sides=False, linker_settings=(), *
         nlp.add_pipe("tok2vec", "encoder", config={"model": {**model, **settings}})
     else:
         model = {"name": bert, "get_spans": {"@misc": "spacy-argmine.BoundedSpans.v1"}}
+        model["@architectures"] = "spacy-argmine.Transformer.v1"
         nlp.add_pipe("transformer", "encoder", config={"model": model})
         tok2vec = {
             "@architectures": "spacy-transformers.TransformerListener.v1",

@@ -110,6 +110,12 @@ def test_the_framings(name):
     assert on_gpu(nlp, examples(nlp), graphs, annotates=["syntax"]) == expected
 
 
+def test_the_transition_parsers_output_layer_learns_though_it_stays_on_the_cpu():
+    with pretend_gpu():
+        nlp = framings.train(framings.build("transition-parser"), steps=1)
+    assert nlp.pipeline[-1][1].model.get_ref("upper").get_param("W").any()
+
+
 @pytest.mark.parametrize("settings", [*COMBINATIONS, {}, {"adapter_rank": 2}], ids=str)
 def test_the_pair_classifier(settings, tiny_bert):
     model = (

@@ -6,7 +6,15 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..._nn.layers import FeatureEmbedding, ResidualBiLSTM, length_mask, pad, pool_ranges
+from ..._nn.layers import (
+    FeatureEmbedding,
+    ResidualBiLSTM,
+    biaffine,
+    biaffine_weight,
+    length_mask,
+    pad,
+    pool_ranges,
+)
 
 #: A gold value that is left out of the loss.
 UNKNOWN = -100
@@ -85,7 +93,7 @@ class Linker(nn.Module):
         self.types = nn.Linear(width, n_types)
         self.stances = nn.Linear(width, n_stances)
         self.ends = nn.Linear(width, 4 * pair_width)
-        self.bilinear = nn.Parameter(torch.zeros(pair_width + 1, pair_width))
+        self.bilinear = biaffine_weight(pair_width)
         self.distances = FeatureEmbedding(pair_sizes, pair_width)
         self.distance_bias = FeatureEmbedding(pair_sizes, 1)
         self.pairs = nn.Linear(pair_width, 1 + n_relations)
@@ -108,9 +116,11 @@ class Linker(nn.Module):
         source, target, left, right = self.ends(states).chunk(4, dim=2)
         hidden = source[:, :, None] + target[:, None] + self.distances(distances)
         pairs = self.pairs(nn.functional.gelu(hidden))
-        left = nn.functional.pad(nn.functional.gelu(left), (0, 1), value=1.0)
-        biaffine = left @ self.bilinear @ nn.functional.gelu(right).transpose(1, 2)
-        arcs = biaffine + pairs[..., 0] + self.distance_bias(distances)[..., 0]
+        arcs = (
+            biaffine(left, self.bilinear, right)
+            + pairs[..., 0]
+            + self.distance_bias(distances)[..., 0]
+        )
         itself = torch.eye(states.shape[1], dtype=torch.bool, device=states.device)
         return torch.where(itself, self.root(states), arcs), pairs[..., 1:]
 

@@ -24,6 +24,7 @@ from ..._graph.graph import ArgumentGraph
 from ..._graph.pairs import Pair, are_classes, pairs_of
 from ..._graph.units import Passage, Unit, predicted_score
 from ..._text.characters import plain
+from ..._text.prose import without_markup
 from ..._text.sentences import trim
 from ..._text.topics import restate
 from ..._text.windows import batch_by_length
@@ -275,6 +276,7 @@ def _weight(pairs: Sequence[Pair], label: str) -> float:
 
 
 def _tidy(text: str) -> str:
+    text = without_markup(text)
     return " ".join((text if text.isascii() else plain(text)).split())
 
 

@@ -6,7 +6,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..._nn.layers import FeatureEmbedding, ResidualBiLSTM, length_mask, pad
+from ..._nn.layers import (
+    FeatureEmbedding,
+    ResidualBiLSTM,
+    biaffine,
+    biaffine_weight,
+    length_mask,
+    pad,
+)
 
 #: Distances between words are told apart up to 2 to the power of this.
 _OCTAVES = 8
@@ -52,7 +59,7 @@ class Parser(nn.Module):
         self.context = ResidualBiLSTM(width, depth, dropout, shortcut=False)
         self.dropout = nn.Dropout(dropout)
         self.ends = nn.Linear(width, 4 * arc_width)
-        self.bilinear = nn.Parameter(torch.zeros(arc_width + 1, arc_width))
+        self.bilinear = biaffine_weight(arc_width)
         self.by_distance = nn.Linear(width, 2 * _OCTAVES + 3)
         self.distances = FeatureEmbedding([2 * _OCTAVES + 3], arc_width)
         self.output = nn.Linear(arc_width, n_labels)
@@ -62,10 +69,9 @@ class Parser(nn.Module):
         states = self.context(pad(self.project(vectors), inputs.lengths), inputs.lengths)
         states = self.dropout(states)
         left, right, child, parent = self.ends(states).chunk(4, dim=2)
-        left = nn.functional.pad(nn.functional.gelu(left), (0, 1), value=1.0)
         time = torch.arange(mask.shape[1], device=mask.device)
         distances = _octaves(time - time[:, None]).expand(len(mask), -1, -1)
-        arcs = left @ self.bilinear @ nn.functional.gelu(right).transpose(1, 2)
+        arcs = biaffine(left, self.bilinear, right)
         arcs = arcs + self.by_distance(states).gather(2, distances)
         windows, words = mask.nonzero(as_tuple=True)
 

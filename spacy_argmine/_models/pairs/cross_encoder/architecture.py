@@ -29,6 +29,7 @@ def build_cross_encoder(
     adapter_rank: int = 0,
     read_states: bool = False,
     mixed_precision: bool = False,
+    batch_pieces: int | None = None,
     start_from: dict[str, float] | None = None,
     transformer_config: dict[str, Any] | None = None,
 ) -> PairModel:
@@ -38,8 +39,9 @@ def build_cross_encoder(
     first use. `start_from` weighs the model's own labels; every new label starts as their sum.
     With `read_states` the labels also see the text's hidden states, averaged over all layers. A
     model trained for one score funnels everything into one direction, in which labels all agree.
+    `batch_pieces` is the number of wordpieces in one pass; the default suits the device.
     """
-    shim = PretrainedShim(CrossEncoder, adapter_rank=adapter_rank)
+    shim = PretrainedShim(CrossEncoder, adapter_rank=adapter_rank, batch_pieces=batch_pieces)
     shim.source = Pretrained(name, revision, transformer_config or {})
     shim.mixed_precision = mixed_precision
     attrs = {

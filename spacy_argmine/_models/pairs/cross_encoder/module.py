@@ -8,12 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from ...._encoders.adapters import Adaptable, Adapters
+from ...._encoders.hf import longest_input
+from ...._encoders.padded import padded_batches
 from ...._encoders.states import hidden_states, watch_layers
-from ...._nn.layers import padded_sizes
-from ...._text.windows import batch_by_length
 
-#: Wordpieces in one pass through the transformer, and how many of them may be padding.
-_BATCH_PIECES, _BATCH_PADDING = 1024, 96
+#: How many of the wordpieces in one pass may be padding.
+_CPU_PADDING = 96
 
 
 class CrossEncoderInputs(NamedTuple):
@@ -44,9 +44,11 @@ class CrossEncoder(Adaptable):
         adapted: Mapping[str, Sequence[int]],
         adapter_rank: int,
         states_width: int = 0,
+        batch_pieces: int | None = None,
         transformer: Any = None,
     ) -> None:
         super().__init__()
+        self.batch_pieces = batch_pieces
         self.output = nn.Linear(width, labels)
         self.from_states = nn.Linear(states_width, labels, bias=False) if states_width else None
         if self.from_states is not None:
@@ -69,16 +71,17 @@ class CrossEncoder(Adaptable):
         """(pairs, labels): for each label, the highest logit among the pair's windows."""
         device = inputs.pieces.device
         transformer = self.transformer_on(device)
-        sizes = inputs.lengths.tolist()
-        padded = padded_sizes(sizes, device)
-        windows = torch.arange(len(inputs.pieces), device=device).split(sizes)
+        batches = padded_batches(
+            inputs.lengths.tolist(),
+            device,
+            longest=longest_input(transformer),
+            budget=self.batch_pieces,
+            cpu_padding=_CPU_PADDING,
+        )
         logits, order = [], []
-        for batch in batch_by_length(padded, _BATCH_PIECES, _BATCH_PADDING):
-            rows = inputs.pieces.new_full((len(batch), padded[batch[0]]), -1)
-            mask = torch.arange(rows.shape[1], device=device) < inputs.lengths[batch, None]
-            rows[mask] = torch.cat([windows[i] for i in batch])
-            logits.append(self._score(transformer, inputs, rows, mask))
-            order += batch
+        for windows, rows, mask in batches:
+            logits.append(self._score(transformer, inputs, rows, mask)[: len(windows)])
+            order += windows
         scored = torch.cat(logits)
         index = inputs.pair_of[order, None].expand_as(scored)
         best = scored.new_zeros(int(inputs.pair_of[-1]) + 1, scored.shape[1])
@@ -110,6 +113,6 @@ def _empty_classifier(config: str) -> Any:
     from transformers import AutoConfig, AutoModelForSequenceClassification  # slow to import
 
     stored = AutoConfig.for_model(**json.loads(config))
-    classifier = AutoModelForSequenceClassification.from_config(stored)
+    classifier = AutoModelForSequenceClassification.from_config(stored, trust_remote_code=False)
     remove_output(classifier)
     return classifier
