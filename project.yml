@@ -253,7 +253,7 @@ commands:
     script:
       - >-
         python -m spacy_argmine train '${vars.microtexts}' -o training/microtexts --resume --lang de
-        --folds 5 --scores metrics/microtexts-folds.json --gpu-id ${vars.gpu_id}
+        --folds 5 --by text --scores metrics/microtexts-folds.json --gpu-id ${vars.gpu_id}
     no_skip: true
 
   - name: eger-prepare

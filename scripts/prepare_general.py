@@ -8,12 +8,11 @@ from pathlib import Path
 import srsly
 import typer
 
-from spacy_argmine import ArgmineError, ArgumentGraph
-from spacy_argmine._corpus import read_corpus, write_corpus
-from spacy_argmine._datasets.open_arguments import marked_graph, split_of
+from spacy_argmine import ArgmineError, ArgumentGraph, read_corpus, write_corpus
+from spacy_argmine.tools import marked_graph
 
 ASSETS = Path(__file__).parents[1] / "assets"
-OPENING_WORDS = 220
+DEV_ONE_IN, OPENING_WORDS = 20, 220
 #: An article's opening that holds none of these is taken not to argue.
 ARGUING = re.compile(
     r"\b(?:argu|critic|oppon|oppos|propon|advoca|support|controvers|debat|claim|belie|conten"
@@ -48,8 +47,13 @@ def openings(ce2014: Path) -> Iterator[ArgumentGraph]:
             yield ArgumentGraph("\n\n".join(kept), id=f"opening-{name}")
 
 
+def split_of(graph: ArgumentGraph) -> str:
+    """As Open Arguments splits its own texts."""
+    return "train" if zlib.crc32(str(graph.id).encode()) % DEV_ONE_IN else "dev"
+
+
 def main(output: Path, found: Path, cdcp: Path, ce2014: Path) -> None:
-    graphs = list(read_corpus(ASSETS / "open-arguments", "open-arguments"))
+    graphs = read_corpus(ASSETS / "open-arguments", "open-arguments")
     for path, read in ((found, read_corpus), (cdcp, comments), (ce2014, openings)):
         if path.exists():
             graphs += read(path)

@@ -21,6 +21,7 @@ from ._models.pairs.pipe import ArgumentPairClassifier
 from ._models.parser.pipe import ArgumentParser
 from ._models.parser.transition_pipe import ArgumentTransitionParser
 from ._models.tagger.pipe import ArgumentTagger
+from ._server.serving import create_app, serve
 from ._tasks.checking import agree, check
 from ._tasks.classifying import classify
 from ._tasks.corpora import convert, split, vote
@@ -59,6 +60,7 @@ __all__ = [
     "check",
     "classify",
     "convert",
+    "create_app",
     "evaluate",
     "feedback",
     "load",
@@ -68,6 +70,7 @@ __all__ = [
     "read_texts",
     "render",
     "score",
+    "serve",
     "split",
     "sweep",
     "to_networkx",

@@ -107,6 +107,7 @@ class LazyShim(PyTorchShim):
                 if (tensor := as_torch(updated)).data_ptr() != weights.data_ptr():
                     weights.copy_(tensor)
             gradient.zero_()
+        self.cfg["int8"] = False  # saving would round what was learnt away
         self._model.train()  # so that it drops what it has derived from the old weights
 
     def __setstate__(self, state: dict[str, Any]) -> None:

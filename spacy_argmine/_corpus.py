@@ -95,7 +95,8 @@ def output_format(path: Path, format: str | None, parameter: str = "format") -> 
 
 def split_path(folder: Path, name: str, format: str) -> Path:
     """Where one split of a corpus goes."""
-    return folder / f"{name}{FORMATS[format].suffix or '' if format in FORMATS else ''}"
+    found = FORMATS.get(format)
+    return folder / f"{name}{(found and (found.suffix or found.shared_suffix)) or ''}"
 
 
 def write_corpus(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -92,4 +93,6 @@ def use_gpu(gpu_id: int) -> None:
         try:
             spacy.require_gpu(gpu_id)
         except ValueError as error:
-            raise ArgmineError(f"`gpu_id` {gpu_id}: {error}") from None
+            extras = "spacy-argmine[cuda12x] or spacy-argmine[cuda13x]"
+            advice = "" if find_spec("cupy") else f"; to get CuPy, install {extras}"
+            raise ArgmineError(f"`gpu_id` {gpu_id}: {error}{advice}") from None

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ _LABEL = ("label", "gold_label", "class")
 #: The name of the label of a binary task.
 POSITIVE = "positive"
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_UNKNOWN = ("n/a", "#n/a", "na", "nan", "null", "?")
 _Row = tuple[str, Mapping[str, Any]]
 _Record = tuple[str, dict[str, Any]]
 
@@ -126,7 +128,20 @@ def _read_rows(path: Path) -> list[_Row]:
 
     if path.suffix.lower() in (".jsonl", ".json"):
         return [(where, parse_line(where, line, renamed)) for where, line in read_lines(path)]
-    return [(where, renamed(row)) for where, row in read_table(file_entry(path), _COLUMNS)]
+    rows = [(where, renamed(row)) for where, row in read_table(file_entry(path), _COLUMNS)]
+    # Files that were joined repeat their header.
+    if headers := {at for at, row in rows if _is_header(row)}:
+        logger.warning(f"{min(headers)}: repeats the header, and is no pair")
+    return [(where, row) for where, row in rows if where not in headers]
+
+
+def _is_header(row: Mapping[str, Any]) -> bool:
+    return rename(list(row.values()), (*_COLUMNS, _LABEL)) == list(row)
+
+
+def _label(row: Mapping[str, Any], name: str) -> str:
+    """Empty if it is unknown."""
+    return "" if (cell := _cell(row, name)).lower() in _UNKNOWN else cell
 
 
 def _cell(row: Mapping[str, Any], name: str) -> str:
@@ -149,7 +164,11 @@ def _from_label(rows: list[_Row]) -> list[dict[str, float]]:
     for where, row in rows:
         if isinstance(row.get("label"), list | dict):
             raise ArgmineError(f"{where}: a label is one value; give several as scores")
-    values = [_cell(row, "label") for _, row in rows]
+    written = [_label(row, "label") for _, row in rows]
+    # Spellings that differ only in case are one label: the commonest, or else that in lower case.
+    counts = Counter(written)
+    spellings = {name.lower(): name for name in sorted(counts, key=lambda n: (counts[n], n))}
+    values = [spellings[name.lower()] for name in written]
     classes = sorted(set(values) - {""})
     truths = {name: truth for name in classes if (truth := _truth(name)) is not None}
     if len(truths) == len(classes):
@@ -176,7 +195,7 @@ def _from_columns(rows: list[_Row], path: Path) -> list[dict[str, float]]:
     others = sorted({name for _, row in rows for name in row} - {"topic", "text", "id", ""})
     labels = []
     for name in others:
-        odd = (at for at, row in rows if _truth(_cell(row, name) or "0") is None)
+        odd = (at for at, row in rows if _truth(_label(row, name) or "0") is None)
         if where := next(odd, None):
             logger.warning(f"{where}: {name!r} is not 0 or 1, so that column is no label")
         else:
@@ -184,6 +203,6 @@ def _from_columns(rows: list[_Row], path: Path) -> list[dict[str, float]]:
     if not labels:
         raise ArgmineError(f"{path}: has no column 'label', and none that holds only 0 and 1")
     return [
-        {name: truth for name in labels if (truth := _truth(_cell(row, name))) is not None}
+        {name: truth for name in labels if (truth := _truth(_label(row, name))) is not None}
         for _, row in rows
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,3 +22,5 @@ class Finding:
     #: How many near-duplicates were folded into this one.
     duplicates: int
     scores: Mapping[str, float] = field(hash=False)
+    #: That of the text in which it was found.
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)

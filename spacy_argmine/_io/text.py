@@ -63,7 +63,10 @@ def is_wide(encoding: str) -> bool:
 
 
 def guess_encoding(data: bytes, name: str) -> str:
-    """UTF-8 and English in Windows-1252 need no guess. A legacy one is named in a notice."""
+    """UTF-8 and English in Windows-1252 need no guess. A legacy one is named in a notice.
+
+    Left to itself, the library takes English with a "naïve" or a "20°C" for Czech or Chinese.
+    """
     candidates: tuple[str, ...] = _WIDE
     if data.count(0) <= len(data) / 8:
         try:

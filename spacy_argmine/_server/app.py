@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, HTTPException, Response
@@ -9,7 +10,6 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from .. import __version__
 from .._io.texts import MAX_CHARACTERS, TEXT_SUFFIXES
 from . import document_routes, task_routes
 from .guard import Guard
@@ -77,7 +77,7 @@ def assemble(service: Service, hosts: Sequence[str], origins: Sequence[str]) -> 
     app = FastAPI(
         title="spacy-argmine",
         summary="Find the arguments in text. Each route gives the records of its command.",
-        version=__version__,
+        version=version("spacy-argmine"),
         # Those pages load their scripts from elsewhere.
         docs_url=None,
         redoc_url=None,

@@ -180,9 +180,10 @@ def split(
 
 def _split(source: StrPath, by: str, shares: dict[str, int], seed: int) -> splits.Splits:
     graphs = read_corpus(source)
-    if not all(graph.topic for graph in graphs):
+    has_topics = all(g.topic for g in graphs) if by == "pair" else any(map(splits.topic_of, graphs))
+    if not has_topics:
         raise ArgmineError(f"{source}: has documents without a topic")
-    groups: Sequence[Hashable] = [splits.topic_key(str(graph.topic)) for graph in graphs]
+    groups: Sequence[Hashable] = splits.groups_of(graphs, "topic")
     if by == "pair":
         graphs = [graph_of(pair, graph.id) for graph in graphs for pair in pairs_of([graph])]
         # A repeated pair goes to one split, or the test would reward remembering it.

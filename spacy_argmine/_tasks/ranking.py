@@ -1,9 +1,8 @@
 """The best claims and evidence for a topic in a stream of texts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
-from typing import Any
 
 from spacy.util import minibatch
 
@@ -23,12 +22,6 @@ from .shortlist import Sentence
 
 #: To balance the sides, stance is found for this many times `top` of the best sentences.
 _DEPTH = 10
-
-
-@dataclass(frozen=True, kw_only=True)
-class SourcedFinding(Finding):
-    #: That of the text in which it was found.
-    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass
@@ -156,7 +149,7 @@ def _finding(
     )
     is_evidence = kind in (vocabulary.EVIDENCE, *vocabulary.EVIDENCE_TYPES)
     pro = scores.get(stance_label or "")
-    return SourcedFinding(
+    return Finding(
         source=sentence.source,
         path=sentence.path,
         start=sentence.start,

@@ -6,6 +6,7 @@ from typing import Any
 
 from .._corpus import StrPath
 from .._errors import ArgmineError, attempt, located, usable
+from .._io.guard import outputs_among
 from .._io.texts import ReadOptions, Text, check_limits, texts_at
 
 #: A string is a text, a pair is an id and a text, and a `Path` is a file or a folder.
@@ -39,16 +40,18 @@ def read_texts(
         for text in spacy_argmine.read_texts("examples/articles"):
             print(text.id, len(text.text))
     """
-    each = [paths] if isinstance(paths, str | os.PathLike) else paths
+    each = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     options = ReadOptions(text_column, id_column, lines, encoding)
-    return usable(texts_at([os.fspath(path) for path in each], options), skipped)
+    return usable(
+        texts_at([os.fspath(path) for path in each], options, exclude=outputs_among(each)), skipped
+    )
 
 
 def given_texts(texts: TextLike | Iterable[TextLike]) -> Iterator[Text | ArgmineError]:
     items: Any = [texts] if isinstance(texts, str | Text | os.PathLike) else texts
     for number, item in enumerate(items):
         if isinstance(item, os.PathLike):
-            yield from texts_at(os.fspath(item))
+            yield from texts_at(os.fspath(item), exclude=outputs_among([item]))
         else:
             yield attempt(_given, number, item)
 

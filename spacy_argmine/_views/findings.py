@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from .._graph.findings import Finding
+from .about import page_number
 from .terminal import DIM, PLAIN, Screen, heading, printable, side_style
 
 
 def details(finding: Finding) -> str:
     """Its type, score and source."""
+    page = page_number(finding.metadata, finding.start)
     parts = [
         finding.evidence_type,
         f"{finding.score:.2f}",
         f"{finding.path or finding.source} [{finding.start}:{finding.end}]",
+        f"p. {page}" if page else None,
         f"{finding.duplicates} more like it" if finding.duplicates else None,
     ]
     return ", ".join(filter(None, parts))

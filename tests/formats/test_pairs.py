@@ -175,3 +175,19 @@ def test_the_published_corpora_are_read_whole(corpora, folder, format, counts, c
     assert counts[0] in (None, len({pair.topic for pair in pairs}))
     assert "no article" not in caplog.text
     assert not any("[REF" in pair.text for pair in pairs)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (
+            "T,a,Pro\nT,b,pro\nT,c,Con",
+            [{"Con": 0, "pro": 1}, {"Con": 0, "pro": 1}, {"Con": 1, "pro": 0}],
+        ),
+        ("T,a,yes\ntopic,text,label\nT,c,no", [{"positive": 1}, {"positive": 0}]),
+        ("T,a,yes\nT,b,no\nT,c,n/a", [{"positive": 1}, {"positive": 0}, {}]),
+    ],
+)
+def test_case_a_repeated_header_and_a_missing_value_make_no_class(rows, expected, tmp_path):
+    (path := tmp_path / "pairs.csv").write_text(f"topic,text,label\n{rows}\n")
+    assert [graph.passages[0].scores for graph in read_corpus(path)] == expected

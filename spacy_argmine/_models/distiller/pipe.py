@@ -41,7 +41,7 @@ def make_distiller(
 
 
 class ArgumentDistiller(GraphPipe):
-    """The pipe `argument_distiller`, which in training pulls the encoder towards a larger model's."""
+    """The pipe `argument_distiller`, which in training learns a larger model's vectors."""
 
     weight: float
     #: The teacher's vectors for each training text, with and without its title. They are found by
