@@ -35,7 +35,13 @@ class Order:
     item: Any
     #: The field of the request that holds it.
     place: str = ""
+    #: Those of its whole batch, which may be about others' texts.
+    notices: list[str] = field(default_factory=list)
     future: Future[Any] = field(default_factory=Future)
+
+    @property
+    def length(self) -> int:
+        return self.task.length(self.item)
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class _Orders:
     sample: Order
 
     def length(self, item: Order) -> int:
-        return item.task.length(item.item)
+        return item.length
 
     def run(self, nlp: Language, items: Sequence[Order]) -> list[tuple[Order, Any]]:
         results = items[0].task.run(nlp, [order.item for order in items])
@@ -127,16 +133,18 @@ class Lane:
                     self._waiting.append(orders)
                 if order.future.set_running_or_notify_cancel():
                     batch.append(order)
-                    characters += order.task.length(order.item)
+                    characters += order.length
             self._waiting.extendleft(reversed(passed))
         return batch
 
     def _run(self, batch: list[Order]) -> None:
         worker = self._ready()
-        with collecting([]):
+        notices: list[str] = []
+        with collecting(notices):
             outcome = worker([(order.place, order) for order in batch])
         results, errors = dict(outcome.results), iter(outcome.errors)
         for order in batch:
+            order.notices = notices
             if order in results:
                 order.future.set_result(results[order])
             else:

@@ -18,7 +18,7 @@ from .._models.pairs.pipe import ArgumentPairClassifier
 from .._models.roles import RolePipe
 from .._tasks.classifying import Classifying
 from .._tasks.mining import Mining
-from .lanes import Lane, Order, Task
+from .lanes import Lane, Order
 from .refusals import Refusal
 from .schemas import Labels, ModelInfo
 
@@ -36,11 +36,10 @@ class ServedModel:
         if not self.info.needs_topic:
             self._short.warm_up()
 
-    async def results(self, task: Task, items: Sequence[tuple[str, Any]]) -> list[Any]:
-        """Of items that each stand behind their field. The first that fails refuses the request."""
-        orders = [Order(task, item, place) for place, item in items]
-        self._short.submit([order for order in orders if task.length(order.item) <= LONG])
-        self._long.submit([order for order in orders if task.length(order.item) > LONG])
+    async def results(self, orders: Sequence[Order]) -> list[Any]:
+        """The first order that fails refuses the request, and the rest are withdrawn."""
+        self._short.submit([order for order in orders if order.length <= LONG])
+        self._long.submit([order for order in orders if order.length > LONG])
         try:
             return [await asyncio.wrap_future(order.future) for order in orders]
         finally:

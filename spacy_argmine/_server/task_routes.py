@@ -1,13 +1,14 @@
 """A route for each command that runs a model.
 
-For a new one, subclass `TaskRequest`, name the task in `models._describe`, and give the model a
-`Task`, as these do. Uploads, limits, batching and metrics then follow.
+For a new one, subclass `TaskRequest`, name the task in `models._describe`, and give the model
+`Order`s, as these do. Uploads, limits, batching and metrics then follow.
 """
 
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
+from uuid import uuid4
 
 from fastapi import Response
 from spacy.language import Language
@@ -23,6 +24,8 @@ from .._tasks.mining import Mining
 from .._tasks.ranking import check_settings
 from .._tasks.ranking import rank as rank_texts
 from . import schemas
+from .lanes import Order
+from .models import ServedModel
 from .refusals import Refusal, blaming
 from .routing import Call, TheCall, api_router
 from .uploads import form_schema
@@ -64,6 +67,19 @@ def _texts(call: Call, documents: Sequence[schemas.Document]) -> list[tuple[str,
     return texts
 
 
+async def _graphs(
+    call: Call, model: ServedModel, task: Mining, documents: Sequence[schemas.Document]
+) -> list[ArgumentGraph]:
+    """The texts go under ids that no other client's have, by which their notices are found."""
+    texts = await run_in_threadpool(_texts, call, documents)
+    orders = [Order(task, text._replace(id=uuid4().hex), field) for field, text in texts]
+    graphs: list[ArgumentGraph] = await model.results(orders)
+    for order, graph, (_, text) in zip(orders, graphs, texts, strict=True):
+        alias, graph.id = order.item.id, text.id
+        call.notices += [said.replace(alias, text.id) for said in order.notices if alias in said]
+    return graphs
+
+
 @_task("/v1/mine", schemas.MineRequest, schemas.MineAnswer)
 async def mine(body: schemas.MineRequest, call: TheCall) -> Response:
     """Find the argument graph of each text."""
@@ -72,8 +88,7 @@ async def mine(body: schemas.MineRequest, call: TheCall) -> Response:
     if model.info.needs_topic and topic is None:
         raise Refusal(422, f"the model {model.name} needs one", "topic")
     _check(topic or "", "topic")
-    texts = await run_in_threadpool(_texts, call, body.documents)
-    graphs = await model.results(Mining(model.name, topic, body.min_score), texts)
+    graphs = await _graphs(call, model, Mining(model.name, topic, body.min_score), body.documents)
     lines = (json.loads(format_line(graph, body.utf16)) for graph in graphs)
     return await run_in_threadpool(lambda: call.answer(documents=list(lines)))
 
@@ -85,8 +100,7 @@ async def feedback(body: schemas.FeedbackRequest, call: TheCall) -> Response:
     codes = {*(MESSAGES if body.all else DEFAULT_CODES), *body.enable}
     with blaming("enable"):
         feedback_on(ArgumentGraph(""), codes)
-    texts = await run_in_threadpool(_texts, call, body.documents)
-    graphs = await model.results(Mining(model.name), texts)
+    graphs = await _graphs(call, model, Mining(model.name), body.documents)
     records = (feedback_record(graph, codes, body.utf16) for graph in graphs)
     return await run_in_threadpool(lambda: call.answer(documents=list(records)))
 
@@ -110,7 +124,8 @@ async def classify(body: schemas.ClassifyRequest, call: TheCall) -> Response:
     """Give each pair of a topic and a text back, in order, with "scores" added."""
     model = call.service.models.choose(body.model, "classify")
     pairs = await run_in_threadpool(_pairs, call, body)
-    return call.answer(documents=await model.results(Classifying(model.name), pairs))
+    orders = [Order(Classifying(model.name), record, field) for field, record in pairs]
+    return call.answer(documents=await model.results(orders))
 
 
 @_task("/v1/rank", schemas.RankRequest, schemas.RankAnswer)
@@ -125,5 +140,5 @@ async def rank(body: schemas.RankRequest, call: TheCall) -> Response:
     settings = body.model_dump(exclude={"topic", "documents", "model"})
     task = _Together(lambda nlp, texts: rank_texts(body.topic, texts, model=nlp, **settings))
     texts = [text for _, text in await run_in_threadpool(_texts, call, body.documents)]
-    [findings] = await model.results(task, [("documents", texts)])
+    [findings] = await model.results([Order(task, texts, "documents")])
     return call.answer(findings=list(map(asdict, findings)))

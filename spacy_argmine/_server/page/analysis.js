@@ -41,12 +41,13 @@ async function ask(path, docs, body) {
 
 async function mine(docs) {
   const model = store.server.chosen;
-  const answer = await ask("v1/mine", docs, { model, documents: docs.map(({ name, text }) => ({ id: name, text })) });
+  const documents = docs.map(({ name, text }) => ({ id: `“${name}”`, text }));
+  const answer = await ask("v1/mine", docs, { model, documents });
   answer?.documents.forEach((record, n) => {
     const doc = store.get(docs[n].key);
     if (!doc?.unread || doc.text !== record.text || model !== store.server.chosen) return;
     const found = graphOf(record);
-    const notices = answer.notices?.filter((notice) => docs.length === 1 || notice.includes(doc.name));
+    const notices = answer.notices?.filter((notice) => notice.includes(record.id));
     store.put({ ...doc, ...merge(doc, found), argues: found.argues, notices, model, unread: null, reviewed: false });
   });
 }

@@ -2,7 +2,7 @@
 
 import { analysis, isWaiting } from "./analysis.js";
 import { wordsAt } from "./corrections.js";
-import { byId, fill, focusable, h, menu } from "./dom.js";
+import { byId, capitalised, fill, focusable, h, menu } from "./dom.js";
 import { downloadMenu } from "./downloads.js";
 import { feedbackPanel } from "./feedback.js";
 import { rangeControls, unitControls } from "./inspector.js";
@@ -97,7 +97,7 @@ function results(doc) {
   if (store.isBlank(doc)) return welcomePanel(openDocuments);
   const notices = [
     doc.error && notice("This text could not be analysed", doc.error, "error"),
-    doc.notices?.map((words) => h("p.message.note", {}, words)),
+    doc.notices?.map((words) => h("p.message.note", {}, capitalised(words))),
   ];
   const redraw = () => {
     drawResults();
@@ -174,10 +174,11 @@ area.addEventListener("pointerdown", () => (selection = ""));
 area.addEventListener("click", chooseInText);
 document.addEventListener("selectionchange", chooseInText, true);
 
-byId("name").addEventListener("change", ({ target }) => {
+byId("name").addEventListener("input", ({ target }) => {
   store.put({ ...current(), name: target.value.trim().toWellFormed() || current().name });
-  store.announce();
+  store.announce({ isTyping: true });
 });
+byId("name").addEventListener("blur", ({ target }) => (target.value = current().name));
 for (const way of ["undo", "redo"]) byId(way).addEventListener("click", () => step(way));
 addEventListener("keydown", (event) => {
   if (byId("text-view").hidden || event.target.matches?.("input")) return;
