@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from typing import Any
 
 from fastapi import Request, Response
 from starlette.concurrency import run_in_threadpool
@@ -11,7 +10,7 @@ from .._formats.jsonl import format_line
 from .._formats.table import FORMATS
 from .._graph.feedback import DEFAULT_CODES, is_essay
 from .._graph.graph import ArgumentGraph
-from .._io.texts import MAX_CHARACTERS, Text
+from .._io.texts import MAX_CHARACTERS
 from .._tasks.feedback import feedback_record
 from .._views.table import view
 from . import schemas
@@ -38,16 +37,10 @@ async def read(request: Request, call: TheCall) -> Response:
         raise Refusal(422, "no such field", min(upload.fields))
 
     def answer() -> Response:
-        found = read_upload(upload, call.service, call.errors, texts_or_graphs)
-        return call.answer(documents=list(map(_record, found)))
+        documents = read_upload(upload, texts_or_graphs, call.service, call.errors)
+        return call.answer(documents=documents)
 
     return await run_in_threadpool(answer)
-
-
-def _record(item: Text | ArgumentGraph) -> dict[str, Any]:
-    return (
-        item.to_dict() if isinstance(item, ArgumentGraph) else schemas.TaskRequest.document_of(item)
-    )
 
 
 def _graphs(body: schemas.GraphsRequest, call: Call) -> list[ArgumentGraph]:

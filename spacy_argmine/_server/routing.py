@@ -18,9 +18,9 @@ from starlette.requests import ClientDisconnect
 
 from .notices import collecting
 from .refusals import Refusal, invalid, json_response
-from .schemas import Problem, TaskRequest
+from .schemas import ClassifyRequest, Problem, TaskRequest
 from .service import Service
-from .uploads import FORM, parse_upload, read_upload
+from .uploads import FORM, pairs, parse_upload, read_upload, texts
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 _JSON = "application/json"
@@ -147,13 +147,14 @@ async def _as_json(request: Request, body: bytes, body_type: type[TaskRequest]) 
     """The request that an upload stands for, so that both are checked and answered alike."""
     call: Call = request.state.call
     upload = await parse_upload(request.headers, body)
-    texts = await run_in_threadpool(read_upload, upload, call.service, call.errors)
+    read = pairs if body_type is ClassifyRequest and "topic" not in upload.fields else texts
+    documents = await run_in_threadpool(read_upload, upload, read, call.service, call.errors)
     declared = body_type.model_fields
     lists = {key for key, field in declared.items() if get_origin(field.annotation) is list}
     fields = {key: given if key in lists else given[-1] for key, given in upload.fields.items()}
     if "documents" in fields:
         raise Refusal(422, "give either these or files", "documents")
-    return json.dumps({**fields, "documents": list(map(body_type.document_of, texts))}).encode()
+    return json.dumps({**fields, "documents": documents}, default=str).encode()
 
 
 def _replayed(request: Request, content_type: str, body: bytes) -> Request:

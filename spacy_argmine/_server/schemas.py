@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
 from .._defaults import SHORTLIST
-from .._io.texts import Text
 
 _TOPIC, _TEXT = "We should abolish tuition fees", "Fees should go, as they deter the poor."
 _DOCUMENTS: Any = [{"id": "fees", "text": _TEXT}]
@@ -59,11 +58,6 @@ class TaskRequest(Strict):
 
     model: str | None = Field(None, description="By default the first that can do the task.")
 
-    @staticmethod
-    def document_of(text: Text) -> dict[str, Any]:
-        """What an uploaded text stands for in `documents`."""
-        return {"id": text.id, "text": text.text, "metadata": dict(text.metadata)}
-
 
 class MineRequest(TaskRequest):
     documents: list[Document]
@@ -94,10 +88,6 @@ class ClassifyRequest(TaskRequest):
     documents: list[Pair]
     topic: String | None = Field(None, description="For the documents that have none.")
     model_config = _example(documents=[{"topic": _TOPIC, "text": _TEXT}])
-
-    @staticmethod
-    def document_of(text: Text) -> dict[str, Any]:
-        return {"id": text.id, **text.metadata, "text": text.text}
 
 
 class RankRequest(TaskRequest):

@@ -3,7 +3,8 @@
 import io
 import tempfile
 import zipfile
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections import Counter
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -14,14 +15,19 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from .._corpus import read_corpus
 from .._errors import ArgmineError, attempt
+from .._formats.pairs import _stream as stream_pairs_of
 from .._graph.graph import ArgumentGraph
+from .._io import sources
 from .._io.json_lines import parse_line, stream_lines
-from .._io.texts import ReadOptions, Text, texts_in
+from .._io.texts import ReadOptions, texts_in
 from .refusals import Refusal, invalid
 from .service import Service
 
 FORM = "multipart/form-data"
-Read = Text | ArgumentGraph | ArgmineError
+#: An item of a request's `documents`.
+Record = dict[str, Any]
+Records = Iterator[Record | ArgmineError]
+Reader = Callable[[str, bytes, ReadOptions], Records]
 
 
 class _Options(BaseModel):
@@ -79,45 +85,64 @@ async def parse_upload(headers: Headers, body: bytes) -> Upload:
     return Upload(files, options, fields)
 
 
-def read_upload(
-    upload: Upload,
-    service: Service,
-    errors: list[str],
-    read: Callable[[str, bytes, ReadOptions], Iterator[Read]] = texts_in,
-) -> list[Any]:
+def read_upload(upload: Upload, read: Reader, service: Service, errors: list[str]) -> list[Record]:
     """As in the command, what cannot be read is added to `errors`, and the rest goes on."""
     service.check_count(upload.files, "files")
-    found: list[Text | ArgumentGraph] = []
+    stems = Counter(PurePosixPath(name).stem for name, _ in upload.files)
+    found: list[Record] = []
     characters, limits = 0, service.limits
     for name, data in upload.files:
-        for item in read(name, data, upload.options):
+        stem = PurePosixPath(name).stem
+        for item in _caught(read(name, data, upload.options)):
             if isinstance(item, ArgmineError):
                 errors.append(str(item))
                 if len(errors) > limits.max_documents:
                     raise Refusal(422, f"{errors[0]}; and too many more faults", "files")
                 continue
-            found.append(item)
+            found.append(
+                item | {"id": name} if stems[stem] > 1 and item.get("id") == stem else item
+            )
             service.check_count(found, "files")
-            if (characters := characters + len(item.text)) > limits.max_bytes:
+            if (characters := characters + len(item["text"])) > limits.max_bytes:
                 raise Refusal(413, f"hold more than {limits.max_megabytes} MB of text", "files")
     if not found:
         raise Refusal(422, errors[0] if errors else "hold no text", "files")
     return found
 
 
-def texts_or_graphs(name: str, data: bytes, options: ReadOptions) -> Iterator[Read]:
-    """A file that /v1/export wrote keeps its annotations."""
-    suffix = PurePosixPath(name).suffix.lower()
+def _caught(records: Records) -> Records:
     try:
-        if suffix == ".zip" and _holds_brat(data):
-            yield from _brat_graphs(name, data)
-        elif suffix == ".jsonl" and _holds_graphs(name, data):
-            for line in stream_lines(io.BytesIO(data), name):
-                yield attempt(parse_line, *line, ArgumentGraph.from_dict)
-        else:
-            yield from texts_in(name, data, options)
+        yield from records
     except ArgmineError as error:
         yield error
+
+
+def texts(name: str, data: bytes, options: ReadOptions) -> Records:
+    for item in texts_in(name, data, options):
+        if isinstance(item, ArgmineError):
+            yield item
+        else:
+            yield {"id": item.id, "text": item.text, "metadata": dict(item.metadata)}
+
+
+def pairs(name: str, data: bytes, options: ReadOptions) -> Records:
+    """Whole rows, each with a "topic" and a "text"."""
+    for item in stream_pairs_of(sources.upload(name, data), options):
+        yield item if isinstance(item, ArgmineError) else item[1]
+
+
+def texts_or_graphs(name: str, data: bytes, options: ReadOptions) -> Records:
+    """A file that /v1/export wrote keeps its annotations."""
+    suffix = PurePosixPath(name).suffix.lower()
+    graphs: Iterable[ArgumentGraph | ArgmineError] = ()
+    if suffix == ".zip" and _holds_brat(data):
+        graphs = _brat_graphs(name, data)
+    elif suffix == ".jsonl" and _holds_graphs(name, data):
+        lines = stream_lines(io.BytesIO(data), name)
+        graphs = (attempt(parse_line, *line, ArgumentGraph.from_dict) for line in lines)
+    else:
+        yield from texts(name, data, options)
+    yield from (item if isinstance(item, ArgmineError) else item.to_dict() for item in graphs)
 
 
 def _holds_graphs(name: str, data: bytes) -> bool:
@@ -134,7 +159,7 @@ def _holds_brat(data: bytes) -> bool:
     return any(name.lower().endswith(".ann") for name in names)
 
 
-def _brat_graphs(name: str, data: bytes) -> list[Read]:
+def _brat_graphs(name: str, data: bytes) -> list[ArgumentGraph | ArgmineError]:
     """The reader of corpora takes a path, so the archive is on disk for as long as it is read."""
     skipped: list[ArgmineError] = []
     with tempfile.TemporaryDirectory() as folder:
