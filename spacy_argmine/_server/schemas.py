@@ -186,6 +186,8 @@ class Finding(Extent):
     score: Share
     duplicates: int
     scores: dict[str, float]
+    page: int | None = None
+    metadata: dict[str, JsonValue] = {}
 
 
 class Point(BaseModel):

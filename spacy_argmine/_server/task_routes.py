@@ -16,6 +16,7 @@ from starlette.concurrency import run_in_threadpool
 
 from .._formats.jsonl import format_line
 from .._graph.feedback import DEFAULT_CODES, MESSAGES, feedback_on
+from .._graph.findings import Finding
 from .._graph.graph import ArgumentGraph
 from .._io.texts import MAX_CHARACTERS, Text, check_limits
 from .._tasks.classifying import Classifying
@@ -23,6 +24,7 @@ from .._tasks.feedback import feedback_record
 from .._tasks.mining import Mining
 from .._tasks.ranking import check_settings
 from .._tasks.ranking import rank as rank_texts
+from .._views.about import page_number
 from . import schemas
 from .lanes import Order
 from .models import ServedModel
@@ -141,4 +143,12 @@ async def rank(body: schemas.RankRequest, call: TheCall) -> Response:
     task = _Together(lambda nlp, texts: rank_texts(body.topic, texts, model=nlp, **settings))
     texts = [text for _, text in await run_in_threadpool(_texts, call, body.documents)]
     [findings] = await model.results([Order(task, texts, "documents")])
-    return call.answer(findings=list(map(asdict, findings)))
+    return call.answer(findings=list(map(_finding_record, findings)))
+
+
+def _finding_record(finding: Finding) -> dict[str, Any]:
+    record = asdict(finding)
+    metadata = record.pop("metadata")
+    if page := page_number(metadata, finding.start):
+        record["page"] = page
+    return {**record, "metadata": metadata} if metadata else record

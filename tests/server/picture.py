@@ -17,6 +17,7 @@ def main():
         page.goto(str(client.base_url))
         page.locator(".example").first.click()
         expect(page.locator("#status")).to_have_text("Up to date", timeout=120_000)
+        page.mouse.move(0, 0)
         panes = page.locator(".panes").bounding_box()
         clip = {"x": 0, "y": 0, "width": 1280, "height": panes["y"] + panes["height"] + 20}
         page.screenshot(path=ROOT / "docs/serve.png", clip=clip)

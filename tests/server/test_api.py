@@ -70,9 +70,9 @@ def test_scores_of_pairs_equal_the_commands(client, command):
 
 
 def test_ranked_sentences_equal_the_commands(client, command):
-    sources = [{"id": str(n), "text": pair.text} for n, pair in enumerate(LABELLED)]
-    body = {"topic": TOPIC, "documents": sources, "top": 2, "min_score": 0}
-    found = client.post("/v1/rank", json=body).json()
+    sources = [{"id": str(n), "text": pair.text, "year": n} for n, pair in enumerate(LABELLED)]
+    form = {"topic": TOPIC, "top": 2, "min_score": 0}
+    found = client.post("/v1/rank", files={"files": ("in.jsonl", lines(sources))}, data=form).json()
     options = ("-m", PAIRS, "-f", "jsonl", "--top", 2, "--min-score", 0)
     expected = command("rank", sources, *options, topic=[TOPIC])
     assert rounded(found["findings"]) == [record | {"path": ""} for record in expected]

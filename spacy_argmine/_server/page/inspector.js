@@ -29,7 +29,7 @@ function linkField(doc, node, link, position, apply) {
   const relations = labels.relations.map((label) => [label, label]);
   const redirect = (target) => set(target, link?.label ?? labels.relations[0]);
   return field(
-    link ? "It" : "Link it to",
+    link ? "Its link" : "Link it to",
     link && choice(relations, link.label, (label) => set(link.target, label), position),
     select("Linked to", [["", "Nothing"], ...targets], link?.target ?? "", redirect, `target ${position}`),
   );

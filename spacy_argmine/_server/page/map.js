@@ -24,7 +24,10 @@ function bearing(node, tree) {
   if (node.isRestated) return "said again";
   if (node.isLoose) return "not linked to anything";
   const { stance } = node.unit;
-  if (node.links.length) return node.links.map((link) => `${link.label} ${nameOf(tree.nodes.get(link.target)).toLowerCase()}`).join(", ");
+  // Other schemes name their links by nouns.
+  const joint = tree.labels.isEssay ? " " : " → ";
+  const links = node.links.map((link) => link.label + joint + nameOf(tree.nodes.get(link.target)).toLowerCase());
+  if (links.length) return links.join(", ");
   return stance && `${stance.toLowerCase()}${tree.thesis ? " the thesis" : ""}`;
 }
 
