@@ -19,12 +19,16 @@ let isRunning = false;
 let timer = null;
 
 function batchOf(wanted) {
-  const docs = store.all().filter((doc) => wanted(doc) && !doc.error && !store.elsewhere.has(doc.key));
+  const docs = store
+    .all()
+    .filter((doc) => wanted(doc) && !doc.error && !store.elsewhere.has(doc.key));
   const shown = docs.find((doc) => doc.key === analysis.first);
   if (shown) return [shown];
   let characters = 0;
   const most = Math.min(BATCH_DOCUMENTS, store.server.limits.max_documents);
-  return docs.slice(0, most).filter((doc, n) => (characters += doc.text.length) <= BATCH_CHARACTERS || n === 0);
+  return docs
+    .slice(0, most)
+    .filter((doc, n) => (characters += doc.text.length) <= BATCH_CHARACTERS || n === 0);
 }
 
 /** Null if the server refuses one of the documents, which then shows why. */
@@ -48,7 +52,15 @@ async function mine(docs) {
     if (!doc?.unread || doc.text !== record.text || model !== store.server.chosen) return;
     const found = graphOf(record);
     const notices = answer.notices?.filter((notice) => notice.includes(record.id));
-    store.put({ ...doc, ...merge(doc, found), argues: found.argues, notices, model, unread: null, reviewed: false });
+    store.put({
+      ...doc,
+      ...merge(doc, found),
+      argues: found.argues,
+      notices,
+      model,
+      unread: null,
+      reviewed: false,
+    });
   });
 }
 
@@ -58,7 +70,11 @@ async function review(docs) {
     const doc = docs[n];
     if (store.get(doc.key) !== doc) return;
     const keys = outline.map((point) => doc.units[point.unit].key);
-    store.put({ ...doc, review: { outline: keys, feedback: keptFeedback(feedback, answer.checked, doc) }, reviewed: true });
+    store.put({
+      ...doc,
+      review: { outline: keys, feedback: keptFeedback(feedback, answer.checked, doc) },
+      reviewed: true,
+    });
   });
 }
 
@@ -91,4 +107,5 @@ store.subscribe(({ isTyping, isAnswer }) => {
   timer = setTimeout(run, isTyping ? PAUSE : 0);
 });
 
-export const isWaiting = (doc) => !store.isBlank(doc) && !doc.error && Boolean(doc.unread || !doc.reviewed);
+export const isWaiting = (doc) =>
+  !store.isBlank(doc) && !doc.error && Boolean(doc.unread || !doc.reviewed);

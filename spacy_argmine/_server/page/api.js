@@ -43,7 +43,11 @@ export const forgetKey = () => sessionStorage.removeItem(KEY);
 /** A GET, or else a POST of a form or of JSON. */
 export async function request(path, body) {
   const key = sessionStorage.getItem(KEY);
-  const options = { method: body ? "POST" : "GET", headers: key ? { Authorization: `Bearer ${key}` } : {}, body };
+  const options = {
+    method: body ? "POST" : "GET",
+    headers: key ? { Authorization: `Bearer ${key}` } : {},
+    body,
+  };
   if (body && !(body instanceof FormData)) {
     options.headers["Content-Type"] = "application/json";
     options.body = JSON.stringify(body);
@@ -53,7 +57,8 @@ export async function request(path, body) {
   });
   if (response.ok) return response;
   if (response.status === 401 && (await askForKey(Boolean(key)))) return request(path, body);
-  const { detail = `the server answered with error ${response.status}`, field = null } = await response.json().catch(() => ({}));
+  const { detail = `the server answered with error ${response.status}`, field = null } =
+    await response.json().catch(() => ({}));
   throw new ApiError(field ? detail.slice(field.length + 2) : detail, response.status, field);
 }
 

@@ -17,7 +17,8 @@ export function linksAmong(units, links) {
 export function behind(links, key) {
   const sources = Map.groupBy(links, (link) => link.target);
   const reached = new Set([key]);
-  for (const target of reached) for (const link of sources.get(target) ?? []) reached.add(link.source);
+  for (const target of reached)
+    for (const link of sources.get(target) ?? []) reached.add(link.source);
   return reached;
 }
 
@@ -33,7 +34,9 @@ export function wordsAt(doc, start, end) {
 }
 
 function withUnit(doc, key, changes, links = doc.links) {
-  const units = doc.units.map((unit) => (unit.key === key ? { ...unit, ...changes, score: CERTAIN } : unit));
+  const units = doc.units.map((unit) =>
+    unit.key === key ? { ...unit, ...changes, score: CERTAIN } : unit,
+  );
   return { units: inOrder(units), links, corrected: true };
 }
 
@@ -41,8 +44,11 @@ function withUnit(doc, key, changes, links = doc.links) {
 function likelyTarget(doc, unit) {
   const [text, barred] = [asShown(doc.text), behind(doc.links, unit.key)];
   const free = doc.units.filter((other) => !barred.has(other.key));
-  const gap = (other) => text.slice(Math.min(unit.end, other.end), Math.max(unit.start, other.start));
-  const claims = free.filter((other) => other.label === CLAIM).sort((a, b) => gap(a).length - gap(b).length);
+  const gap = (other) =>
+    text.slice(Math.min(unit.end, other.end), Math.max(unit.start, other.start));
+  const claims = free
+    .filter((other) => other.label === CLAIM)
+    .sort((a, b) => gap(a).length - gap(b).length);
   return (
     claims.find((claim) => !gap(claim).includes("\n")) ??
     claims.find((claim) => claim.start < unit.start) ??
@@ -62,7 +68,16 @@ export function relabel(doc, key, label) {
   let links = doc.links;
   if (labels.isEssay && label !== PREMISE) links = links.filter((link) => link.source !== key);
   const target = labels.isEssay && label === PREMISE && !own.length && likelyTarget(doc, unit);
-  if (target) links = [...links, { source: key, target: target.key, label: isAgainst ? "attacks" : "supports", score: CERTAIN }];
+  if (target)
+    links = [
+      ...links,
+      {
+        source: key,
+        target: target.key,
+        label: isAgainst ? "attacks" : "supports",
+        score: CERTAIN,
+      },
+    ];
   return withUnit(doc, key, { label, stance }, links);
 }
 
@@ -71,7 +86,12 @@ export const setStance = (doc, key, stance) => withUnit(doc, key, { stance });
 export const fit = (doc, key, range) => withUnit(doc, key, { ...range, fragments: undefined });
 
 export function confirm(doc, key) {
-  return withUnit(doc, key, {}, doc.links.map((link) => (link.source === key ? { ...link, score: CERTAIN } : link)));
+  return withUnit(
+    doc,
+    key,
+    {},
+    doc.links.map((link) => (link.source === key ? { ...link, score: CERTAIN } : link)),
+  );
 }
 
 /** Put a link in the place of `old`, which may be null. Without a target, only `old` goes. */
@@ -81,7 +101,8 @@ export function setLink(doc, source, old, target, label) {
   return withUnit(doc, source, {}, [...doc.links.filter((link) => !isReplaced(link)), ...added]);
 }
 
-export const addUnit = (doc, unit) => relabel({ ...doc, units: [...doc.units, unit] }, unit.key, unit.label);
+export const addUnit = (doc, unit) =>
+  relabel({ ...doc, units: [...doc.units, unit] }, unit.key, unit.label);
 
 export function removeUnits(doc, keys) {
   const units = doc.units.filter((unit) => !keys.includes(unit.key));

@@ -22,7 +22,12 @@ async function download(docs, name, format, suffix) {
     const href = URL.createObjectURL(await response.blob());
     h("a", { href, download: `${name}.${suffix}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    if (ready.length < docs.length) say("download", "note", `Left out ${counted(docs.length - ready.length, "text")} that the model has not read.`);
+    if (ready.length < docs.length)
+      say(
+        "download",
+        "note",
+        `Left out ${counted(docs.length - ready.length, "text")} that the model has not read.`,
+      );
   } catch (error) {
     say("download", "error", `The download failed: ${error.message}`);
   }
@@ -34,5 +39,8 @@ export function downloadMenu(label, chosen) {
     const docs = chosen();
     download(docs, docs.length === 1 ? docs[0].name : "arguments", format, suffix);
   };
-  return menu(label, FORMATS.map(([format, suffix, words, note]) => [words, note, () => start(format, suffix)]));
+  return menu(
+    label,
+    FORMATS.map(([format, suffix, words, note]) => [words, note, () => start(format, suffix)]),
+  );
 }

@@ -1,6 +1,11 @@
 // Samples that were written for this page. Their people, places and figures are invented.
 
-const sample = (id, about, ...paragraphs) => ({ id, about, text: paragraphs.join("\n\n"), isSample: true });
+const sample = (id, about, ...paragraphs) => ({
+  id,
+  about,
+  text: paragraphs.join("\n\n"),
+  isSample: true,
+});
 
 export const EXAMPLES = [
   sample(

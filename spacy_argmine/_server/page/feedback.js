@@ -19,7 +19,12 @@ export function keptFeedback(record, checked, doc) {
   const [text, { toShown }] = [asShown(doc.text), offsetsOf(doc.text)];
   const remarks = record.findings.map(({ code, message, ...range }) => {
     const [start, end] = [toShown(range.start), toShown(range.end)];
-    return { message, start, end, quote: ABOUT_ALL.includes(code) ? null : shortened(text.slice(start, end), 80) };
+    return {
+      message,
+      start,
+      end,
+      quote: ABOUT_ALL.includes(code) ? null : shortened(text.slice(start, end), 80),
+    };
   });
   return { remarks, checked };
 }
@@ -33,7 +38,12 @@ export function feedbackPanel(doc, show) {
   const { remarks, checked } = doc.review.feedback;
   const items = remarks.map((remark, n) => {
     const attributes = { dir: "auto", title: "Show it in the text", "data-focus": `remark ${n}` };
-    return h("li", {}, remark.message, remark.quote && button(`“${remark.quote}”`, () => show(remark), attributes, "link"));
+    return h(
+      "li",
+      {},
+      remark.message,
+      remark.quote && button(`“${remark.quote}”`, () => show(remark), attributes, "link"),
+    );
   });
   const rest = items.splice(LISTED);
   const sought = new Intl.ListFormat("en-GB").format(checked.map((code) => SOUGHT[code] ?? code));

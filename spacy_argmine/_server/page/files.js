@@ -6,10 +6,16 @@ import { say, sayAll, unsay } from "./messages.js";
 import { server } from "./store.js";
 
 /** The options that the server may ask for, in backquotes. */
-const OPTIONS = { text_column: "Column of the texts", id_column: "Column of the names", encoding: "Encoding" };
+const OPTIONS = {
+  text_column: "Column of the texts",
+  id_column: "Column of the names",
+  encoding: "Encoding",
+};
 
 function plain(message) {
-  return message.replace(/`(\w+)`/g, (whole, name) => (name in OPTIONS ? `“${OPTIONS[name]}”` : name));
+  return message.replace(/`(\w+)`/g, (whole, name) =>
+    name in OPTIONS ? `“${OPTIONS[name]}”` : name,
+  );
 }
 
 function askForOptions(file, message, names, options, take) {
@@ -20,7 +26,12 @@ function askForOptions(file, message, names, options, take) {
     readFiles([file], take, { ...options, ...Object.fromEntries(new FormData(event.target)) });
   };
   const inputs = names.map((each) => h("label", {}, OPTIONS[each], h("input", { name: each })));
-  say(name, "error", plain(message), h("form", { onsubmit }, inputs, h("button", {}, "Read it again")));
+  say(
+    name,
+    "error",
+    plain(message),
+    h("form", { onsubmit }, inputs, h("button", {}, "Read it again")),
+  );
 }
 
 async function read(file, options) {
@@ -41,11 +52,16 @@ export async function readFiles(files, take, options = {}) {
       const answer = await read(file, options);
       const blank = answer.documents.filter(({ text }) => !text.trim());
       documents = documents.concat(answer.documents.filter(({ text }) => text.trim()));
-      errors = errors.concat(answer.errors ?? [], blank.map(({ id }) => `${id}: holds no text`));
+      errors = errors.concat(
+        answer.errors ?? [],
+        blank.map(({ id }) => `${id}: holds no text`),
+      );
       notices = notices.concat(answer.notices ?? []);
     } catch ({ message }) {
       const located = message.startsWith(file.name) ? message : `${file.name}: ${message}`;
-      const wanted = Object.keys(OPTIONS).filter((name) => message.includes(`\`${name}\``) || name in options);
+      const wanted = Object.keys(OPTIONS).filter(
+        (name) => message.includes(`\`${name}\``) || name in options,
+      );
       if (wanted.length) askForOptions(file, located, wanted, options, take);
       else errors.push(located);
     }

@@ -8,12 +8,21 @@ import { nameOf, treeOf } from "./tree.js";
 
 const STANCES = { For: "For the thesis", Against: "An objection to it" };
 
-const field = (label, ...controls) => h("div.field", { role: "group", "aria-label": label }, h("span", {}, label), h("div", {}, controls));
+const field = (label, ...controls) =>
+  h(
+    "div.field",
+    { role: "group", "aria-label": label },
+    h("span", {}, label),
+    h("div", {}, controls),
+  );
 
 /** `options` are pairs of a value and its words. */
 function choice(options, chosen, pick, focus = "") {
   const buttons = options.map(([value, words]) =>
-    button(words, () => value !== chosen && pick(value), { "aria-pressed": chosen !== undefined && String(value === chosen), "data-focus": focus + words }),
+    button(words, () => value !== chosen && pick(value), {
+      "aria-pressed": chosen !== undefined && String(value === chosen),
+      "data-focus": focus + words,
+    }),
   );
   return h("div.choice", {}, buttons);
 }
@@ -31,7 +40,13 @@ function linkField(doc, node, link, position, apply) {
   return field(
     link ? "Its link" : "Link it to",
     link && choice(relations, link.label, (label) => set(link.target, label), position),
-    select("Linked to", [["", "Nothing"], ...targets], link?.target ?? "", redirect, `target ${position}`),
+    select(
+      "Linked to",
+      [["", "Nothing"], ...targets],
+      link?.target ?? "",
+      redirect,
+      `target ${position}`,
+    ),
   );
 }
 
@@ -50,13 +65,25 @@ export function unitControls(doc, key, apply, close) {
   const { label, stance, score } = node.unit;
   const keep = (changes) => apply(changes, key);
   const roles = labels.units.map((each) => [each, wordFor(each, labels)]);
-  const stances = (labels.stances[label] ?? []).map((each) => [each, labels.isEssay ? STANCES[each] : each]);
+  const stances = (labels.stances[label] ?? []).map((each) => [
+    each,
+    labels.isEssay ? STANCES[each] : each,
+  ]);
   const mayAddLink = !labels.isEssay || (label === PREMISE && !node.links.length);
   const isChecked = [node.unit, ...node.links].every((item) => item.score === correct.CERTAIN);
   const fields = [
-    field("This is a", choice(roles, label, (each) => keep(correct.relabel(doc, key, each)))),
-    stances.length > 0 && field("Its side", choice(stances, stance, (each) => keep(correct.setStance(doc, key, each)))),
-    [...node.links, ...(mayAddLink ? [null] : [])].map((link, n) => linkField(doc, node, link, n, keep)),
+    field(
+      "This is a",
+      choice(roles, label, (each) => keep(correct.relabel(doc, key, each))),
+    ),
+    stances.length > 0 &&
+      field(
+        "Its side",
+        choice(stances, stance, (each) => keep(correct.setStance(doc, key, each))),
+      ),
+    [...node.links, ...(mayAddLink ? [null] : [])].map((link, n) =>
+      linkField(doc, node, link, n, keep),
+    ),
     h(
       "div.actions",
       {},
@@ -65,7 +92,12 @@ export function unitControls(doc, key, apply, close) {
     ),
   ];
   const certainty = score === correct.CERTAIN ? "checked" : `${Math.floor(100 * score)}% sure`;
-  return layout([h(`b.${node.kind}`, {}, nameOf(node)), h("span.quiet", {}, certainty)], node.text, fields, close);
+  return layout(
+    [h(`b.${node.kind}`, {}, nameOf(node)), h("span.quiet", {}, certainty)],
+    node.text,
+    fields,
+    close,
+  );
 }
 
 export function rangeControls(doc, range, apply, close) {
@@ -74,15 +106,25 @@ export function rangeControls(doc, range, apply, close) {
   const keys = touched.map((node) => node.unit.key);
   const roles = labels.units.map((label) => [{ label }, wordFor(label, labels)]);
   if (labels.isEssay) roles.push([{ label: CLAIM, stance: "Against" }, "Objection"]);
-  const mark = (role, key = newKey()) => apply(correct.addUnit(doc, { ...range, ...role, key }), key);
-  const name = touched.length === 1 ? nameOf(touched[0]).toLowerCase() : counted(keys.length, "mark");
+  const mark = (role, key = newKey()) =>
+    apply(correct.addUnit(doc, { ...range, ...role, key }), key);
+  const name =
+    touched.length === 1 ? nameOf(touched[0]).toLowerCase() : counted(keys.length, "mark");
   const fields = touched.length
     ? h(
         "div.actions",
         {},
-        keys.length === 1 && button(`Fit ${name} to these words`, () => apply(correct.fit(doc, keys[0], range), keys[0])),
+        keys.length === 1 &&
+          button(`Fit ${name} to these words`, () =>
+            apply(correct.fit(doc, keys[0], range), keys[0]),
+          ),
         button(`Remove ${name}`, () => apply(correct.removeUnits(doc, keys), null)),
       )
     : field("Mark as", choice(roles, undefined, mark));
-  return layout(h("b", {}, "Selected"), asShown(doc.text).slice(range.start, range.end), fields, close);
+  return layout(
+    h("b", {}, "Selected"),
+    asShown(doc.text).slice(range.start, range.end),
+    fields,
+    close,
+  );
 }

@@ -16,7 +16,8 @@ const ESSAYS = {
 const OPPOSING = /^(attacks?|against|con|partial-attack|reb|und|rebut|undercut)$/i;
 
 export const opposes = (label) => OPPOSING.test(label ?? "");
-export const wordFor = (label, { isEssay }) => (isEssay ? WORDS[label] : capitalised(label || "part"));
+export const wordFor = (label, { isEssay }) =>
+  isEssay ? WORDS[label] : capitalised(label || "part");
 export const mappingModels = () => server.models.filter((model) => !model.needs_topic);
 
 const distinct = (...lists) => [...new Set(lists.flat().filter(Boolean))];
@@ -29,11 +30,22 @@ export function labelsFor(doc) {
     (each) => each && own.every((label) => each.labels.units.includes(label)),
   );
   const units = distinct(model?.labels.units ?? [], own);
-  const relations = distinct(model?.labels.relations ?? [], doc.links.map((link) => link.label));
+  const relations = distinct(
+    model?.labels.relations ?? [],
+    doc.links.map((link) => link.label),
+  );
   const isLike = (labels, known) => labels.every((label) => known.includes(label));
   if (isLike(units, ESSAYS.units) && isLike(relations, ESSAYS.relations)) return ESSAYS;
   const stancesOf = (label) =>
-    distinct(model?.labels.stances[label] ?? [], doc.units.filter((unit) => unit.label === label).map((unit) => unit.stance));
+    distinct(
+      model?.labels.stances[label] ?? [],
+      doc.units.filter((unit) => unit.label === label).map((unit) => unit.stance),
+    );
   const stances = Object.fromEntries(units.map((label) => [label, stancesOf(label)]));
-  return { units, stances, relations: relations.length ? relations : ESSAYS.relations, isEssay: false };
+  return {
+    units,
+    stances,
+    relations: relations.length ? relations : ESSAYS.relations,
+    isEssay: false,
+  };
 }

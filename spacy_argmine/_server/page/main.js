@@ -28,8 +28,15 @@ function drawModel(isSides) {
   const models = isSides ? [rankingModel()] : mappingModels();
   const model = models.find((each) => each?.name === store.server.chosen) ?? models[0];
   const options = models.map((each) => [each?.name, each?.name]);
-  const name = model && (models.length > 1 ? select("Model", options, model.name, chooseModel) : h("b", {}, model.name));
-  fill(byId("model"), model && ["Model: ", name, model.license && ` · Licence: ${model.license}`, " · "]);
+  const name =
+    model &&
+    (models.length > 1
+      ? select("Model", options, model.name, chooseModel)
+      : h("b", {}, model.name));
+  fill(
+    byId("model"),
+    model && ["Model: ", name, model.license && ` · Licence: ${model.license}`, " · "],
+  );
 }
 
 function draw(how) {
@@ -73,7 +80,9 @@ byId("clear").addEventListener("click", () => {
   forgetKey();
   location.replace(location.pathname);
 });
-watchFiles((documents) => (currentRoute().view === "sides" ? addSources(documents) : openDocuments(documents)));
+watchFiles((documents) =>
+  currentRoute().view === "sides" ? addSources(documents) : openDocuments(documents),
+);
 addEventListener("hashchange", () => {
   store.announce();
   scrollTo(0, 0);
@@ -84,7 +93,8 @@ addEventListener("focus", () => {
   store.announce();
 });
 addEventListener("click", ({ target }) => {
-  for (const open of document.querySelectorAll(".menu[open]")) if (!open.contains(target)) open.open = false;
+  for (const open of document.querySelectorAll(".menu[open]"))
+    if (!open.contains(target)) open.open = false;
 });
 
 store.restore();

@@ -17,7 +17,8 @@ function foldingOf(doc) {
 
 /** So that a unit is in view. */
 export function unfoldTo(doc, key) {
-  for (let node = treeOf(doc).nodes.get(key)?.parent; node; node = node.parent) foldingOf(doc).own.set(node.unit.key, true);
+  for (let node = treeOf(doc).nodes.get(key)?.parent; node; node = node.parent)
+    foldingOf(doc).own.set(node.unit.key, true);
 }
 
 function bearing(node, tree) {
@@ -26,7 +27,9 @@ function bearing(node, tree) {
   const { stance } = node.unit;
   // Other schemes name their links by nouns.
   const joint = tree.labels.isEssay ? " " : " → ";
-  const links = node.links.map((link) => link.label + joint + nameOf(tree.nodes.get(link.target)).toLowerCase());
+  const links = node.links.map(
+    (link) => link.label + joint + nameOf(tree.nodes.get(link.target)).toLowerCase(),
+  );
   if (links.length) return links.join(", ");
   return stance && `${stance.toLowerCase()}${tree.thesis ? " the thesis" : ""}`;
 }
@@ -37,7 +40,15 @@ function card(node, tree, choose) {
   return h(
     `button.unit.${node.kind}`,
     { type: "button", "data-unit": key, "data-focus": `unit ${key}`, onclick: () => choose(key) },
-    h("span.caption", {}, h("b", {}, nameOf(node)), " ", h("span", {}, bearing(node, tree)), " ", certainty && h("span.certainty", {}, certainty)),
+    h(
+      "span.caption",
+      {},
+      h("b", {}, nameOf(node)),
+      " ",
+      h("span", {}, bearing(node, tree)),
+      " ",
+      certainty && h("span.certainty", {}, certainty),
+    ),
     h("span.words", { dir: "auto" }, node.text),
   );
 }
@@ -48,7 +59,8 @@ export function mapPanel(doc, choose, redraw) {
   const isLong = doc.units.length > LONG;
   const isWhole = folding.all ?? !isLong;
   const ranks = new Map(tree.outline.map((node, rank) => [node, rank]));
-  const byWeight = (nodes) => nodes.toSorted((a, b) => (ranks.get(a) ?? ranks.size) - (ranks.get(b) ?? ranks.size));
+  const byWeight = (nodes) =>
+    nodes.toSorted((a, b) => (ranks.get(a) ?? ranks.size) - (ranks.get(b) ?? ranks.size));
 
   function branches(nodes, depth) {
     const items = (isLong ? byWeight(nodes) : nodes).map((node) => {
@@ -59,10 +71,21 @@ export function mapPanel(doc, choose, redraw) {
         redraw();
       };
       const label = `${counted(node.below, "part")} under ${nameOf(node).toLowerCase()}`;
-      const attributes = { "aria-expanded": String(isOpen), "aria-label": label, title: label, "data-focus": `fold ${key}` };
-      const fold = node.below > 0 && button(isOpen ? "−" : `+${node.below}`, toggle, attributes, "fold");
+      const attributes = {
+        "aria-expanded": String(isOpen),
+        "aria-label": label,
+        title: label,
+        "data-focus": `fold ${key}`,
+      };
+      const fold =
+        node.below > 0 && button(isOpen ? "−" : `+${node.below}`, toggle, attributes, "fold");
       const below = isOpen && node.below > 0 && branches(node.children, depth + 1);
-      return h(`li.${node.isAgainst ? "against" : ""}`, {}, h("div.node", {}, card(node, tree, choose), fold), below);
+      return h(
+        `li.${node.isAgainst ? "against" : ""}`,
+        {},
+        h("div.node", {}, card(node, tree, choose), fold),
+        below,
+      );
     });
     return h(`ul.${depth > 5 ? "deep" : ""}`, {}, items);
   }
@@ -79,7 +102,13 @@ export function mapPanel(doc, choose, redraw) {
       "header",
       {},
       h("h2", {}, isWhole ? "Argument map" : "Outline"),
-      canFold && button(isWhole ? "Show the outline" : "Unfold all", foldAll, { "data-focus": "fold all" }, "link"),
+      canFold &&
+        button(
+          isWhole ? "Show the outline" : "Unfold all",
+          foldAll,
+          { "data-focus": "fold all" },
+          "link",
+        ),
     ),
     isLong && h("p.quiet", {}, "The points with the most behind them come first."),
     branches(tree.roots, 0),

@@ -15,17 +15,29 @@ function linesOf(doc) {
   // A last line that is empty still takes room in the text area.
   const text = `${asShown(doc.text)}\n`;
   const extents = [...treeOf(doc).nodes.values()].flatMap((node) =>
-    (node.unit.fragments ?? [[node.unit.start, node.unit.end]]).map(([start, end]) => ({ node, start, end })),
+    (node.unit.fragments ?? [[node.unit.start, node.unit.end]]).map(([start, end]) => ({
+      node,
+      start,
+      end,
+    })),
   );
   const starting = Map.groupBy(extents, (extent) => extent.start);
   const breaks = [...text.matchAll(/\n/g)].map((match) => match.index + 1);
-  const cuts = [...new Set([0, ...breaks, ...extents.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  const cuts = [
+    ...new Set([0, ...breaks, ...extents.flatMap(({ start, end }) => [start, end])]),
+  ].sort((a, b) => a - b);
   const lines = [[]];
   let open = [];
   cuts.slice(0, -1).forEach((start, n) => {
     open = [...open.filter((extent) => extent.end > start), ...(starting.get(start) ?? [])];
     const [words, node] = [text.slice(start, cuts[n + 1]), open.at(-1)?.node];
-    lines.at(-1).push(node ? [words, node.kind, node.unit.key, node.unit.start === start && nameOf(node)] : [words]);
+    lines
+      .at(-1)
+      .push(
+        node
+          ? [words, node.kind, node.unit.key, node.unit.start === start && nameOf(node)]
+          : [words],
+      );
     if (words.endsWith("\n")) lines.push([]);
   });
   return lines.slice(0, -1);
@@ -35,8 +47,12 @@ function linesOf(doc) {
 function keepTagsInside(elements) {
   const edge = marks.getBoundingClientRect().right - 4;
   const tagged = elements.flatMap((element) => [...element.querySelectorAll("[data-tag]")]);
-  const overhangs = tagged.map((mark) => (mark.getClientRects()[0]?.left ?? 0) + LETTER * mark.dataset.tag.length - edge);
-  tagged.forEach((mark, n) => mark.style.setProperty("--overhang", `${Math.max(overhangs[n], 0)}px`));
+  const overhangs = tagged.map(
+    (mark) => (mark.getClientRects()[0]?.left ?? 0) + LETTER * mark.dataset.tag.length - edge,
+  );
+  tagged.forEach((mark, n) =>
+    mark.style.setProperty("--overhang", `${Math.max(overhangs[n], 0)}px`),
+  );
 }
 
 export function drawMarks(doc) {
@@ -46,7 +62,8 @@ export function drawMarks(doc) {
   let [head, tail] = [0, 0];
   while (head < shorter && wanted[head] === drawn[head]) head++;
   while (tail < shorter - head && wanted.at(-1 - tail) === drawn.at(-1 - tail)) tail++;
-  const piece = ([words, kind, key, tag]) => (kind ? h(`mark.${kind}`, { "data-unit": key, "data-tag": tag }, words) : words);
+  const piece = ([words, kind, key, tag]) =>
+    kind ? h(`mark.${kind}`, { "data-unit": key, "data-tag": tag }, words) : words;
   const fresh = lines.slice(head, lines.length - tail).map((line) => h("div", {}, line.map(piece)));
   const old = [...marks.children];
   for (const element of old.slice(head, old.length - tail)) element.remove();

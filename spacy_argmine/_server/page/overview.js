@@ -11,13 +11,24 @@ import { treeOf } from "./tree.js";
 const ESSAY_COLUMNS = ["Point", "Reason", "Objection"];
 const corrected = () => store.all().filter((doc) => doc.corrected);
 
-const [title, status, head, body] = [h("h1"), h("span.status", { role: "status" }), h("thead"), h("tbody")];
+const [title, status, head, body] = [
+  h("h1"),
+  h("span.status", { role: "status" }),
+  h("thead"),
+  h("tbody"),
+];
 /** Those of the rows, so that an answer about some texts leaves the others' links in place. */
 let listed = [];
 const correctedMenu = downloadMenu("Download corrected", corrected);
 fill(
   byId("overview"),
-  h("div.bar", {}, title, status, h("div.actions", {}, correctedMenu, downloadMenu("Download all", store.all))),
+  h(
+    "div.bar",
+    {},
+    title,
+    status,
+    h("div.actions", {}, correctedMenu, downloadMenu("Download all", store.all)),
+  ),
   h("div.card.listing", {}, h("table", {}, head, body)),
 );
 
@@ -26,12 +37,16 @@ function gist(doc) {
   if (doc.unread && !doc.units.length) return h("span.quiet", {}, "Waiting…");
   const { main, roots, thesis, labels } = treeOf(doc);
   if (!roots.length) return h("span.quiet", {}, "No argument found");
-  return [labels.isEssay && !thesis && h("span.quiet", {}, "No thesis. "), shortened((main ?? roots[0]).text, 140)];
+  return [
+    labels.isEssay && !thesis && h("span.quiet", {}, "No thesis. "),
+    shortened((main ?? roots[0]).text, 140),
+  ];
 }
 
 function cells(doc, columns) {
   const words = [...treeOf(doc).nodes.values()].map((node) => node.word);
-  const figure = (label, value) => h("td.figure", { "data-label": label }, doc.units.length ? value : "");
+  const figure = (label, value) =>
+    h("td.figure", { "data-label": label }, doc.units.length ? value : "");
   const discard = () => confirm(`Remove “${doc.name}” from this browser?`) && store.remove(doc.key);
   return [
     h(
@@ -42,9 +57,20 @@ function cells(doc, columns) {
       doc.corrected && h("span.badge", {}, "Corrected"),
     ),
     h("td.gist", { dir: "auto" }, gist(doc)),
-    columns.map(([label, word]) => figure(label, words.filter((each) => !word || each === word).length)),
+    columns.map(([label, word]) =>
+      figure(label, words.filter((each) => !word || each === word).length),
+    ),
     figure("Suggestions", feedbackSummary(doc)),
-    h("td.remove", {}, button("×", discard, { "aria-label": `Remove ${doc.name}`, "data-focus": `remove ${doc.key}` }, "close")),
+    h(
+      "td.remove",
+      {},
+      button(
+        "×",
+        discard,
+        { "aria-label": `Remove ${doc.name}`, "data-focus": `remove ${doc.key}` },
+        "close",
+      ),
+    ),
   ];
 }
 
@@ -55,17 +81,26 @@ export function drawOverview() {
   const columns = areEssays ? ESSAY_COLUMNS.map((word) => [`${word}s`, word]) : [["Parts"]];
   title.textContent = counted(docs.length, "text");
   const isBusy = waiting > 0 && !analysis.isStopped;
-  status.textContent = isBusy ? `Analysing: ${waiting} to go…` : waiting ? "Not up to date" : "Up to date";
+  status.textContent = isBusy
+    ? `Analysing: ${waiting} to go…`
+    : waiting
+      ? "Not up to date"
+      : "Up to date";
   status.classList.toggle("busy", isBusy);
   correctedMenu.hidden = !corrected().length;
   const heading = (words, kind = "") => h(`th.${kind}`, { scope: "col" }, words);
-  const figures = [...columns.map(([label]) => label), "Suggestions"].map((label) => heading(label, "figure"));
+  const figures = [...columns.map(([label]) => label), "Suggestions"].map((label) =>
+    heading(label, "figure"),
+  );
   const headings = h("tr", {}, heading("Text"), heading("Main point"), figures, h("td"));
   if (docs.length === listed.length && headings.textContent === head.textContent) {
     docs.forEach((doc, n) => doc !== listed[n] && fill(body.rows[n], cells(doc, columns)));
   } else {
     fill(head, headings);
-    fill(body, docs.map((doc) => h("tr", {}, cells(doc, columns))));
+    fill(
+      body,
+      docs.map((doc) => h("tr", {}, cells(doc, columns))),
+    );
   }
   listed = docs;
 }

@@ -34,8 +34,15 @@ export function mapped(unit, convert) {
 /** Units get keys, which outlast a change of their order. */
 export function graphOf({ text, units, relations, argues }) {
   const { toShown } = offsetsOf(text);
-  const keyed = units.map(({ id, text: _, ...unit }) => ({ ...mapped(unit, toShown), key: newKey() }));
-  const links = relations.map((link) => ({ ...link, source: keyed[link.source].key, target: keyed[link.target].key }));
+  const keyed = units.map(({ id, text: _, ...unit }) => ({
+    ...mapped(unit, toShown),
+    key: newKey(),
+  }));
+  const links = relations.map((link) => ({
+    ...link,
+    source: keyed[link.source].key,
+    target: keyed[link.target].key,
+  }));
   return { units: keyed, links, argues };
 }
 
@@ -47,7 +54,11 @@ export function recordOf(doc) {
     id: doc.name,
     text: doc.text,
     units: doc.units.map(({ key, ...unit }, id) => ({ id, ...mapped(unit, toStored) })),
-    relations: doc.links.map((link) => ({ ...link, source: ids.get(link.source), target: ids.get(link.target) })),
+    relations: doc.links.map((link) => ({
+      ...link,
+      source: ids.get(link.source),
+      target: ids.get(link.target),
+    })),
     // A model's doubt says nothing about a text that a person has annotated.
     argues: doc.corrected ? null : doc.argues,
     metadata: doc.metadata,

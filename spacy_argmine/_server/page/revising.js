@@ -10,7 +10,8 @@ const isSecondHalf = (text, at) => /[\uDC00-\uDFFF]/.test(text.charAt(at));
 function editBetween(old, text, caret) {
   const shorter = Math.min(old.length, text.length);
   let [head, tail] = [0, 0];
-  while (tail < Math.min(shorter, text.length - caret) && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  while (tail < Math.min(shorter, text.length - caret) && old.at(-1 - tail) === text.at(-1 - tail))
+    tail++;
   while (head < shorter - tail && old[head] === text[head]) head++;
   if (head && isSecondHalf(text, head)) head--;
   if (tail && isSecondHalf(text, text.length - tail)) tail--;
@@ -24,7 +25,12 @@ function moved(unit, { start, end, shift }, text) {
   const from = unit.start <= start ? unit.start : end + shift;
   const left = text.slice(from, unit.end >= end ? unit.end + shift : start);
   if (!left.trim()) return null;
-  return { ...unit, start: from + left.length - left.trimStart().length, end: from + left.trimEnd().length, fragments: undefined };
+  return {
+    ...unit,
+    start: from + left.length - left.trimStart().length,
+    end: from + left.trimEnd().length,
+    fragments: undefined,
+  };
 }
 
 /** The changes to a document whose text has become `text`. */
@@ -49,7 +55,11 @@ function withOldKeys(doc, { units, links }) {
   const keys = new Map(units.map((unit) => [unit.key, take(unit)]));
   return {
     units: units.map((unit) => ({ ...unit, key: keys.get(unit.key) })),
-    links: links.map((link) => ({ ...link, source: keys.get(link.source), target: keys.get(link.target) })),
+    links: links.map((link) => ({
+      ...link,
+      source: keys.get(link.source),
+      target: keys.get(link.target),
+    })),
   };
 }
 
@@ -57,11 +67,18 @@ function withOldKeys(doc, { units, links }) {
 export function merge(doc, found) {
   if (!doc.corrected) return withOldKeys(doc, found);
   const changed = { start: doc.unread.start - 1, end: doc.unread.end + 1 };
-  const chosen = new Set(doc.links.filter((link) => link.score === CERTAIN).map((link) => link.target));
-  const kept = doc.units.filter((unit) => unit.score === CERTAIN || chosen.has(unit.key) || !overlap(unit, changed));
+  const chosen = new Set(
+    doc.links.filter((link) => link.score === CERTAIN).map((link) => link.target),
+  );
+  const kept = doc.units.filter(
+    (unit) => unit.score === CERTAIN || chosen.has(unit.key) || !overlap(unit, changed),
+  );
   const known = labelsFor(doc).units;
   const fresh = found.units.filter(
-    (unit) => overlap(unit, changed) && known.includes(unit.label) && !kept.some((other) => overlap(unit, other)),
+    (unit) =>
+      overlap(unit, changed) &&
+      known.includes(unit.label) &&
+      !kept.some((other) => overlap(unit, other)),
   );
   const units = inOrder([...kept, ...fresh]);
   const keys = new Set(units.map((unit) => unit.key));
@@ -70,7 +87,8 @@ export function merge(doc, found) {
   const broken = doc.links.filter((link) => !keys.has(link.target));
   for (const link of [...broken, ...found.links].filter(({ source }) => keys.has(source))) {
     const target = units.find((unit) => overlap(unit, byKey.get(link.target)));
-    if (target && !behind(links, link.source).has(target.key)) links.push({ ...link, target: target.key });
+    if (target && !behind(links, link.source).has(target.key))
+      links.push({ ...link, target: target.key });
   }
   return { units, links };
 }

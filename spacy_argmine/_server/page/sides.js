@@ -31,11 +31,14 @@ function update(changes) {
 
 export function addSources(documents) {
   const isNew = ({ text }) => !state.sources.some((source) => source.text === text);
-  update({ sources: [...state.sources, ...documents.filter(isNew).map(({ id, text }) => ({ id, text }))] });
+  update({
+    sources: [...state.sources, ...documents.filter(isNew).map(({ id, text }) => ({ id, text }))],
+  });
 }
 
 function addDraft() {
-  if (state.draft.trim()) addSources([{ id: `Source ${state.sources.length + 1}`, text: state.draft.toWellFormed() }]);
+  if (state.draft.trim())
+    addSources([{ id: `Source ${state.sources.length + 1}`, text: state.draft.toWellFormed() }]);
   update({ draft: "" });
 }
 
@@ -45,14 +48,18 @@ function placed(finding, sources) {
   const characters = [...text];
   const from = Math.max(finding.start - CONTEXT, 0);
   const before = (from ? "…" : "") + characters.slice(from, finding.start).join("");
-  const after = characters.slice(finding.end, finding.end + CONTEXT).join("") + (finding.end + CONTEXT < characters.length ? "…" : "");
+  const after =
+    characters.slice(finding.end, finding.end + CONTEXT).join("") +
+    (finding.end + CONTEXT < characters.length ? "…" : "");
   return { ...finding, source: id, before, after };
 }
 
 /** A sentence may rank as both kinds. It is shown as evidence if it cites a study or an expert. */
 function onceEach(findings) {
   const groups = Map.groupBy(findings, ({ source, start }) => `${source} ${start}`);
-  const best = [...groups.values()].map((group) => group.find((finding) => finding.evidence_type) ?? group[0]);
+  const best = [...groups.values()].map(
+    (group) => group.find((finding) => finding.evidence_type) ?? group[0],
+  );
   return findings.filter((finding) => best.includes(finding));
 }
 
@@ -60,12 +67,19 @@ async function find() {
   addDraft();
   unsay("sides");
   const { topic, sources } = state;
-  if (!topic.trim() || !sources.length) return say("sides", "error", "Give a topic and at least one source.");
+  if (!topic.trim() || !sources.length)
+    return say("sides", "error", "Give a topic and at least one source.");
   isBusy = true;
   drawSides();
   try {
-    const { findings } = await call("v1/rank", { topic, balance: true, documents: sources.map(({ text }) => ({ text })) });
-    update({ found: { topic, findings: onceEach(findings).map((finding) => placed(finding, sources)) } });
+    const { findings } = await call("v1/rank", {
+      topic,
+      balance: true,
+      documents: sources.map(({ text }) => ({ text })),
+    });
+    update({
+      found: { topic, findings: onceEach(findings).map((finding) => placed(finding, sources)) },
+    });
   } catch (error) {
     const about = sources[error.position]?.id ?? error.field;
     say("sides", "error", about ? `${capitalised(about)}: ${error.message}` : error.message);
@@ -75,55 +89,97 @@ async function find() {
 }
 
 function item({ text, source, before, after, evidence_type: type, duplicates }) {
-  const about = [TYPES[type], source, duplicates > 0 && `${duplicates} more like it`].filter(Boolean).join(" · ");
+  const about = [TYPES[type], source, duplicates > 0 && `${duplicates} more like it`]
+    .filter(Boolean)
+    .join(" · ");
   const context = h("blockquote", { dir: "auto" }, before, h("b", {}, text), after);
-  return h("li", {}, h("p", { dir: "auto" }, text), h("details", {}, h("summary", {}, about), context));
+  return h(
+    "li",
+    {},
+    h("p", { dir: "auto" }, text),
+    h("details", {}, h("summary", {}, about), context),
+  );
 }
 
 function side([stance, title, name], findings) {
   const own = findings.filter((finding) => finding.stance === stance);
-  if (!own.length && (stance === null || findings.every((finding) => finding.stance === null))) return null;
+  if (!own.length && (stance === null || findings.every((finding) => finding.stance === null)))
+    return null;
   const groups = [...Map.groupBy(own, (finding) => finding.kind)];
   return h(
     `section.card.side.${name}`,
     { "aria-label": stance ?? title },
     h("h2", {}, title),
-    own.length ? groups.map(([kind, group]) => [h("h3", {}, KINDS[kind] ?? capitalised(kind)), h("ol", {}, group.map(item))]) : h("p", {}, "Nothing found for this side."),
+    own.length
+      ? groups.map(([kind, group]) => [
+          h("h3", {}, KINDS[kind] ?? capitalised(kind)),
+          h("ol", {}, group.map(item)),
+        ])
+      : h("p", {}, "Nothing found for this side."),
   );
 }
 
 function outcome() {
-  const empty = (title, words) => h("section.card.empty", {}, h("h2", {}, title), h("p", { dir: "auto" }, words));
+  const empty = (title, words) =>
+    h("section.card.empty", {}, h("h2", {}, title), h("p", { dir: "auto" }, words));
   if (!state.found) return empty("For and against", "The two sides will appear here.");
   const { topic, findings } = state.found;
-  if (!findings.length) return empty("Nothing found", `No sentence of these sources seems to bear on “${topic}”.`);
+  if (!findings.length)
+    return empty("Nothing found", `No sentence of these sources seems to bear on “${topic}”.`);
   return [
     h("h2.topic", { dir: "auto" }, topic),
-    h("div.sides", {}, SIDES.map((each) => side(each, findings))),
-    h("p.quiet", {}, "The model sorts sentences and may mistake a side. It does not check whether they are true."),
+    h(
+      "div.sides",
+      {},
+      SIDES.map((each) => side(each, findings)),
+    ),
+    h(
+      "p.quiet",
+      {},
+      "The model sorts sentences and may mistake a side. It does not check whether they are true.",
+    ),
   ];
 }
 
 export function drawSides() {
-  for (const [id, value] of [["topic", state.topic], ["source", state.draft]]) if (byId(id).value !== value) byId(id).value = value;
+  for (const [id, value] of [
+    ["topic", state.topic],
+    ["source", state.draft],
+  ])
+    if (byId(id).value !== value) byId(id).value = value;
   const items = state.sources.map((source) => {
     const discard = () => update({ sources: state.sources.filter((other) => other !== source) });
     const size = h("span.quiet", {}, counted(source.text.trim().split(/\s+/).length, "word"));
-    return h("li", {}, h("span", { dir: "auto" }, source.id), size, button("×", discard, { "aria-label": `Remove ${source.id}` }, "close"));
+    return h(
+      "li",
+      {},
+      h("span", { dir: "auto" }, source.id),
+      size,
+      button("×", discard, { "aria-label": `Remove ${source.id}` }, "close"),
+    );
   });
   fill(byId("sources"), items);
   fill(byId("sides"), outcome());
   byId("own-sources").hidden = !store.all().length;
-  byId("sides-status").textContent = isBusy ? "Reading the sources… The first time takes longer." : "";
+  byId("sides-status").textContent = isBusy
+    ? "Reading the sources… The first time takes longer."
+    : "";
   byId("sides-status").classList.toggle("busy", isBusy);
 }
 
-for (const [id, name] of [["topic", "topic"], ["source", "draft"]]) {
-  byId(id).addEventListener("input", ({ target }) => save(ENTRY, (state = { ...state, [name]: target.value })));
+for (const [id, name] of [
+  ["topic", "topic"],
+  ["source", "draft"],
+]) {
+  byId(id).addEventListener("input", ({ target }) =>
+    save(ENTRY, (state = { ...state, [name]: target.value })),
+  );
 }
 byId("add-source").addEventListener("click", addDraft);
 byId("source-files").addEventListener("click", chooseFiles);
-byId("own-sources").addEventListener("click", () => addSources(store.all().map(({ name, text }) => ({ id: name, text }))));
+byId("own-sources").addEventListener("click", () =>
+  addSources(store.all().map(({ name, text }) => ({ id: name, text }))),
+);
 byId("sides-example").addEventListener("click", () => {
   const isOwn = state.draft.trim() || state.sources.some((source) => !source.isSample);
   if (isBusy || (isOwn && !confirm("Replace your topic and sources with the sample?"))) return;

@@ -9,7 +9,11 @@ export function save(name, value) {
     if (value) localStorage.setItem(PREFIX + name, JSON.stringify(value));
     else localStorage.removeItem(PREFIX + name);
   } catch {
-    say("storage", "error", "This browser's storage is full or switched off, so some work will not outlast a reload. Download it to keep it.");
+    say(
+      "storage",
+      "error",
+      "This browser's storage is full or switched off, so some work will not outlast a reload. Download it to keep it.",
+    );
   }
 }
 

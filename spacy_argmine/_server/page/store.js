@@ -20,7 +20,8 @@ export const elsewhere = new Set();
 
 export const isBlank = (doc) => !doc.text.trim();
 export const get = (key) => docs.get(key);
-export const all = () => [...docs.values()].filter((doc) => !isBlank(doc)).sort((a, b) => a.added - b.added);
+export const all = () =>
+  [...docs.values()].filter((doc) => !isBlank(doc)).sort((a, b) => a.added - b.added);
 export const subscribe = (listener) => listeners.push(listener);
 export const announce = (how = {}) => listeners.forEach((listener) => listener(how));
 export const wholeOf = (text) => ({ start: 0, end: asShown(text).length });
@@ -38,7 +39,8 @@ function freeName() {
   for (let n = 1; ; n++) if (!taken.has(`Text ${n}`)) return `Text ${n}`;
 }
 
-const isAnnotated = ({ units, argues }) => (units.length ? units.some((unit) => unit.score === 1) : argues == null);
+const isAnnotated = ({ units, argues }) =>
+  units.length ? units.some((unit) => unit.score === 1) : argues == null;
 
 let lastAdded = 0;
 
@@ -48,7 +50,15 @@ export function add({ id, text = "", metadata, isSample, ...record }) {
     ? { ...graphOf({ text, ...record }), corrected: isAnnotated(record) }
     : { units: [], links: [], unread: wholeOf(text) };
   lastAdded = Math.max(Date.now(), lastAdded + 1);
-  return put({ key: newKey(), name: id || freeName(), text, metadata, isSample, added: lastAdded, ...graph });
+  return put({
+    key: newKey(),
+    name: id || freeName(),
+    text,
+    metadata,
+    isSample,
+    added: lastAdded,
+    ...graph,
+  });
 }
 
 export function remove(key) {
@@ -82,7 +92,8 @@ export function step(key, way) {
 }
 
 export function restore() {
-  for (const [name, doc] of saved()) if (name.startsWith(ENTRY) && doc) docs.set(doc.key, { ...doc, error: null });
+  for (const [name, doc] of saved())
+    if (name.startsWith(ENTRY) && doc) docs.set(doc.key, { ...doc, error: null });
   onSavedElsewhere((name, doc) => {
     if (!name.startsWith(ENTRY)) return;
     const key = name.slice(ENTRY.length);

@@ -53,10 +53,13 @@ function apply(changes, unit) {
 function drawInspector() {
   const doc = current();
   if (!doc.units.some((unit) => unit.key === chosen.unit)) delete chosen.unit;
-  const controls = chosen.unit ? unitControls(doc, chosen.unit, apply, close) : chosen.range && rangeControls(doc, chosen.range, apply, close);
+  const controls = chosen.unit
+    ? unitControls(doc, chosen.unit, apply, close)
+    : chosen.range && rangeControls(doc, chosen.range, apply, close);
   inspector.hidden = !controls;
   fill(inspector, controls);
-  for (const element of document.querySelectorAll("[data-unit]")) element.classList.toggle("chosen", element.dataset.unit === chosen.unit);
+  for (const element of document.querySelectorAll("[data-unit]"))
+    element.classList.toggle("chosen", element.dataset.unit === chosen.unit);
 }
 
 function chooseInMap(unit) {
@@ -82,7 +85,8 @@ function chooseInText() {
   if (!card) return;
   // Only the map's own pane may move, or the text would slide from under the pointer.
   const { top, bottom } = card.getBoundingClientRect();
-  if (top < 0 || bottom > inspector.getBoundingClientRect().top) pane.scrollBy({ top: top - innerHeight / 3 });
+  if (top < 0 || bottom > inspector.getBoundingClientRect().top)
+    pane.scrollBy({ top: top - innerHeight / 3 });
 }
 
 function showRange({ start, end }) {
@@ -91,7 +95,8 @@ function showRange({ start, end }) {
   scrollToText(start);
 }
 
-const notice = (title, words, kind = "") => h(`section.card.empty.${kind}`, {}, h("h2", {}, title), h("p", { dir: "auto" }, words));
+const notice = (title, words, kind = "") =>
+  h(`section.card.empty.${kind}`, {}, h("h2", {}, title), h("p", { dir: "auto" }, words));
 
 function results(doc) {
   if (store.isBlank(doc)) return welcomePanel(openDocuments);
@@ -103,11 +108,20 @@ function results(doc) {
     drawResults();
     drawInspector();
   };
-  if (doc.units.length) return [notices, feedbackPanel(doc, showRange), mapPanel(doc, chooseInMap, redraw)];
+  if (doc.units.length)
+    return [notices, feedbackPanel(doc, showRange), mapPanel(doc, chooseInMap, redraw)];
   if (doc.error) return notices;
-  if (doc.unread) return notice(analysis.isStopped ? "Not analysed yet" : "Reading the text…", "Its map will appear here.");
-  const why = doc.argues < 0.5 && !doc.corrected ? "This text does not seem to argue for anything. " : "";
-  return [notices, notice("No argument found", `${why}If it does make a point, select those words to mark them.`)];
+  if (doc.unread)
+    return notice(
+      analysis.isStopped ? "Not analysed yet" : "Reading the text…",
+      "Its map will appear here.",
+    );
+  const why =
+    doc.argues < 0.5 && !doc.corrected ? "This text does not seem to argue for anything. " : "";
+  return [
+    notices,
+    notice("No argument found", `${why}If it does make a point, select those words to mark them.`),
+  ];
 }
 
 const drawResults = () => fill(byId("results"), results(current()));
@@ -116,17 +130,30 @@ function drawBar(doc) {
   const docs = store.all();
   const at = docs.indexOf(doc);
   const arrow = (sign, label, other) =>
-    other ? h("a.arrow", { href: linkTo(other), "aria-label": label, "data-focus": label }, sign) : h("span.arrow", { "aria-hidden": "true" }, sign);
+    other
+      ? h("a.arrow", { href: linkTo(other), "aria-label": label, "data-focus": label }, sign)
+      : h("span.arrow", { "aria-hidden": "true" }, sign);
   const hasOthers = docs.some((other) => other !== doc);
   fill(
     byId("pager"),
     hasOthers && h("a", { href: "#/all", "data-focus": "all" }, `All texts (${docs.length})`),
-    hasOthers && at >= 0 && [arrow("‹", "Previous text", docs[at - 1]), arrow("›", "Next text", docs[at + 1])],
+    hasOthers &&
+      at >= 0 && [arrow("‹", "Previous text", docs[at - 1]), arrow("›", "Next text", docs[at + 1])],
   );
   if (document.activeElement !== byId("name")) byId("name").value = doc.name;
-  fill(byId("badges"), doc.isSample && h("span.badge", {}, "Written sample"), doc.corrected && h("span.badge", {}, "Corrected"));
+  fill(
+    byId("badges"),
+    doc.isSample && h("span.badge", {}, "Written sample"),
+    doc.corrected && h("span.badge", {}, "Corrected"),
+  );
   const isBusy = isWaiting(doc) && !analysis.isStopped;
-  const status = isBusy ? "Analysing…" : isWaiting(doc) || doc.error ? "Not up to date" : store.isBlank(doc) ? "" : "Up to date";
+  const status = isBusy
+    ? "Analysing…"
+    : isWaiting(doc) || doc.error
+      ? "Not up to date"
+      : store.isBlank(doc)
+        ? ""
+        : "Up to date";
   if (byId("status").textContent !== status) byId("status").textContent = status;
   byId("status").classList.toggle("busy", isBusy);
   for (const way of ["undo", "redo"]) byId(way).disabled = !store.historyOf(key)[way].length;
@@ -156,7 +183,12 @@ function step(way) {
 }
 
 function startAfresh() {
-  store.change(current(), { units: [], links: [], corrected: false, unread: store.wholeOf(current().text) });
+  store.change(current(), {
+    units: [],
+    links: [],
+    corrected: false,
+    unread: store.wholeOf(current().text),
+  });
 }
 
 function discard() {
@@ -168,7 +200,10 @@ function discard() {
 area.addEventListener("input", () => {
   const continues = Date.now() - typedAt < BURST;
   [chosen, selection, typedAt] = [{}, selectionNow(), Date.now()];
-  store.change(current(), revise(current(), area.value.toWellFormed(), area.selectionEnd), { continues, isTyping: true });
+  store.change(current(), revise(current(), area.value.toWellFormed(), area.selectionEnd), {
+    continues,
+    isTyping: true,
+  });
 });
 area.addEventListener("pointerdown", () => (selection = ""));
 area.addEventListener("click", chooseInText);

@@ -8,7 +8,8 @@ const trees = new WeakMap();
 
 function roleOf({ unit, links, parent }, labels) {
   const word = wordFor(unit.label, labels);
-  if (!labels.isEssay) return [word, KINDS[Math.max(labels.units.indexOf(unit.label), 0) % KINDS.length]];
+  if (!labels.isEssay)
+    return [word, KINDS[Math.max(labels.units.indexOf(unit.label), 0) % KINDS.length]];
   if (!opposes(links[0]?.label ?? unit.stance)) return [word, word.toLowerCase()];
   return parent?.side < 0 ? ["Answer", "answer"] : ["Objection", "objection"];
 }
@@ -16,14 +17,18 @@ function roleOf({ unit, links, parent }, labels) {
 function build(doc) {
   const [labels, text] = [labelsFor(doc), asShown(doc.text)];
   const nodes = new Map(
-    doc.units.map((unit, n) => [unit.key, { unit, number: n + 1, text: text.slice(unit.start, unit.end), links: [], children: [] }]),
+    doc.units.map((unit, n) => [
+      unit.key,
+      { unit, number: n + 1, text: text.slice(unit.start, unit.end), links: [], children: [] },
+    ]),
   );
   for (const link of doc.links) nodes.get(link.source).links.push(link);
   const outline = (doc.review?.outline ?? []).map((key) => nodes.get(key)).filter(Boolean);
   const isThesis = (node) => node.unit.label === THESIS;
   const thesis = outline.find(isThesis) ?? [...nodes.values()].find(isThesis);
   for (const node of nodes.values()) {
-    const target = nodes.get(node.links[0]?.target) ?? (node.unit.stance && !isThesis(node) ? thesis : null);
+    const target =
+      nodes.get(node.links[0]?.target) ?? (node.unit.stance && !isThesis(node) ? thesis : null);
     // All theses restate one position, so what bears on any of them stands under the first.
     node.parent = target && isThesis(target) ? thesis : target;
     node.parent?.children.push(node);
@@ -45,7 +50,8 @@ function build(doc) {
       node.isLoose = labels.isEssay && node.unit.label === PREMISE && !node.parent;
       for (const child of node.children) reached.push(child);
     }
-    for (const node of reached.reverse()) node.below = node.children.reduce((sum, child) => sum + 1 + child.below, 0);
+    for (const node of reached.reverse())
+      node.below = node.children.reduce((sum, child) => sum + 1 + child.below, 0);
   }
   const main = thesis ?? outline[0] ?? roots.find((node) => node.unit.label === CLAIM);
   return { nodes, roots, thesis, main, outline, labels };
