@@ -165,7 +165,8 @@ def _brat_graphs(name: str, data: bytes) -> list[ArgumentGraph | ArgmineError]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "upload.zip")
         path.write_bytes(data)
-        graphs = attempt(read_corpus, path, "brat", skipped)
-    if isinstance(graphs, ArgmineError):
-        graphs, skipped = [], [graphs]
+        try:
+            graphs = read_corpus(path, "brat", skipped)
+        except ArgmineError as error:
+            graphs, skipped = [], [error]
     return [*graphs, *(ArgmineError(str(error).replace(str(path), name)) for error in skipped)]
