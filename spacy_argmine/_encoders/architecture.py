@@ -7,6 +7,7 @@ wrapping and typography change nothing), pads little, and can be stored as int8.
 import json
 import zlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc
@@ -17,7 +18,7 @@ from thinc.types import Floats2d
 from .._bridge import Tok2Vec, get_shim, run_encoder
 from .._errors import ArgmineError
 from .adapters import linear_shapes
-from .hf import without_pooler
+from .hf import layer_of, without_pooler
 from .module import Encoder
 from .pretrained import Pretrained, PretrainedShim, fetch_model, fetch_tokenizer
 from .wordpieces import get_wordpiecer
@@ -34,6 +35,7 @@ def build_paragraph_encoder(
     piece_dropout: float = 0.0,
     freeze_embeddings: bool = True,
     adapter_rank: int = 0,
+    unadapted_layers: int = 0,
     mixed_precision: bool = False,
     int8_products: bool = False,
     int8_training: bool = False,
@@ -43,11 +45,13 @@ def build_paragraph_encoder(
     """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
 
     With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
-    first use. With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together;
-    without `join_title`, a title still stands alone. With `int8_products`, a BERT-like model is
-    quantised when it predicts on a CPU, and with `int8_training` so is the frozen model under
-    adapters when they train on one, with or without `mixed_precision`. `batch_pieces` is the number
-    of wordpieces in one pass through torch; the default suits the device.
+    first use. The lowest `unadapted_layers` get none, which spares their backward pass.
+
+    With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together; without
+    `join_title`, a title still stands alone. With `int8_products`, a BERT-like model is quantised
+    when it predicts on a CPU, and with `int8_training` so is the frozen model under adapters when
+    they train on one, with or without `mixed_precision`. `batch_pieces` is the number of wordpieces
+    in one pass through torch; the default suits the device.
     """
     if batch_pieces is not None and batch_pieces < 1:
         raise ArgmineError(f"`batch_pieces` must be at least 1, not {batch_pieces}")
@@ -65,7 +69,7 @@ def build_paragraph_encoder(
     model: Tok2Vec = Model(
         "paragraph_encoder",
         _forward,
-        init=_init,
+        init=partial(_init, unadapted_layers),
         dims={"nO": None},
         shims=[shim],
         attrs={
@@ -85,7 +89,7 @@ def _fetch(shim: Any) -> Any:
     return without_pooler(fetch_model(AutoModel, shim.source))
 
 
-def _init(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
+def _init(unadapted_layers: int, model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
     if model.attrs["tokenizer"]:
         return
     shim: Any = get_shim(model)
@@ -96,7 +100,8 @@ def _init(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
     sizes = {"config": json.dumps(config), "mask_id": tokenizer.mask_token_id}
     stored = tokenizer.backend_tokenizer.to_str()
     if shim.settings["adapter_rank"]:
-        sizes["adapted"] = linear_shapes(transformer)
+        shapes = linear_shapes(transformer).items()
+        sizes["adapted"] = {n: shape for n, shape in shapes if layer_of(n) >= unadapted_layers}
         stored = zlib.compress(stored.encode())  # it would outweigh the adapters
     shim.build(sizes, transformer=transformer.train())
     model.attrs["tokenizer"] = stored

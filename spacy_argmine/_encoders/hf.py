@@ -98,6 +98,11 @@ def _first_position(model_type: str, padding: int) -> int:
     return padding + 1 if model_type in _ROBERTAS else 0
 
 
+def layer_of(name: str) -> int:
+    """The number of the layer that a module belongs to. What is in none counts with the first."""
+    return next((int(part) for part in name.split(".") if part.isdecimal()), 0)
+
+
 def width_of(config: Config) -> int:
     return int(config.get("hidden_size") or _read_config(config).hidden_size)
 
