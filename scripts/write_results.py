@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import srsly
-
 from spacy_argmine._graph.feedback import DEFAULT_CODES
 
 ROOT = Path(__file__).parent.parent

@@ -2,16 +2,20 @@
 
 from . import _registry  # noqa: F401
 from ._corpus import read_corpus, write_corpus
-from ._doc.feedback import feedback
 from ._errors import ArgmineError
+from ._feedback.checklist import Check, Quote
+from ._feedback.feedback import Feedback
+from ._feedback.remarks import Remark
+from ._feedback.revision import Revision
+from ._feedback.wording import WORDING
 from ._formats.graphml import to_networkx
-from ._graph.feedback import Feedback, Remark
 from ._graph.findings import Finding
 from ._graph.graph import ArgumentGraph
 from ._graph.units import Passage, Point, Relation, Unit
 from ._io.texts import Text
 from ._loading import load
 from ._models.calibrator import ArgumentCalibrator
+from ._models.checker import ArgumentChecker
 from ._models.detector.pipe import ArgumentDetector
 from ._models.distiller.pipe import ArgumentDistiller
 from ._models.linker.pipe import ArgumentLinker
@@ -25,6 +29,7 @@ from ._server.serving import create_app, serve
 from ._tasks.checking import agree, check
 from ._tasks.classifying import classify
 from ._tasks.corpora import convert, split, vote
+from ._tasks.feedback import ClassFeedback, class_feedback, feedback
 from ._tasks.mining import mine
 from ._tasks.ranking import rank
 from ._tasks.reading import read_texts
@@ -34,8 +39,10 @@ from ._tasks.training import Training, calibrate, train
 from ._views.report import render
 
 __all__ = [
+    "WORDING",
     "ArgmineError",
     "ArgumentCalibrator",
+    "ArgumentChecker",
     "ArgumentDetector",
     "ArgumentDistiller",
     "ArgumentExtractor",
@@ -46,18 +53,23 @@ __all__ = [
     "ArgumentParser",
     "ArgumentTagger",
     "ArgumentTransitionParser",
+    "Check",
+    "ClassFeedback",
     "Feedback",
     "Finding",
     "Passage",
     "Point",
+    "Quote",
     "Relation",
     "Remark",
+    "Revision",
     "Text",
     "Training",
     "Unit",
     "agree",
     "calibrate",
     "check",
+    "class_feedback",
     "classify",
     "convert",
     "create_app",

@@ -3,9 +3,9 @@ import string
 from pathlib import Path
 
 import pytest
-import spacy
 import torch
 
+import spacy_argmine
 from spacy_argmine._cli.app import main
 
 
@@ -20,7 +20,7 @@ def corpora():
 
 @pytest.fixture(scope="session")
 def essays():
-    return spacy.load("spacy_argmine")
+    return spacy_argmine.load("essays")
 
 
 @pytest.fixture(scope="session")

@@ -14,9 +14,10 @@ def calibrate(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The folder for the new pipeline.")
     ],
+    roles: common.Roles = None,
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Make a pipeline's scores the probability of being exactly right."""
     from .._tasks.training import calibrate
 
-    calibrate(model, corpus, output, gpu_id=gpu_id)
+    calibrate(model, corpus, output, roles=common.parse_roles(roles), gpu_id=gpu_id)

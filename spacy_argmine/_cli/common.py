@@ -16,6 +16,7 @@ from tqdm import tqdm
 from .._corpus import READABLE
 from .._errors import ArgmineError
 from .._graph.graph import ArgumentGraph
+from .._graph.roles import ROLES, check_roles
 from .._io.output import naming_failures, write_json, write_text_file
 from .._views.corpora import render_counts
 from .._views.scores import render_scores
@@ -32,6 +33,7 @@ class Rule(StrEnum):
     morio = "morio"
     bao = "bao"
     genres = "genres"
+    feedback_prize = "feedback-prize"
 
 
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
@@ -40,7 +42,7 @@ ScoresFile = Annotated[
 ]
 RuleOption = Annotated[
     Rule | None,
-    typer.Option(help="How relations count. Default: eger for the essay scheme, else stored."),
+    typer.Option(help="How units and relations count. Default: by the gold labels."),
 ]
 Lang = Annotated[str, typer.Option(help="The language whose spaCy tokenizer to use.")]
 CorpusLang = Annotated[
@@ -86,12 +88,31 @@ Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The files' encoding, such as cp1250. Default: detected."),
 ]
+Roles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--role",
+        metavar="LABEL=ROLE",
+        help=f"What a label of your own scheme is: {', '.join(ROLES)}. Repeatable.",
+    ),
+]
 ModelName = Annotated[
     str, typer.Option("--model", "-m", help="A bundled name, a package or a folder.")
 ]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write to this file.")
 ]
+
+
+def parse_roles(options: Iterable[str] | None) -> dict[str, str]:
+    roles = {}
+    for option in options or ():
+        label, equals, role = option.rpartition("=")
+        if not equals:
+            raise ArgmineError(f"--role {option}: expected a label and a role, as in These=thesis")
+        roles[label] = role
+    check_roles(roles)
+    return roles
 
 
 def with_flags(message: object) -> str:

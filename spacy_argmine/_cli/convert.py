@@ -7,7 +7,15 @@ import typer
 
 from .._formats.table import WRITABLE
 from .._views.table import VIEWS
-from .common import CorpusLang, FromFormat, SkipErrors, TypeSystem, report_written
+from .common import (
+    CorpusLang,
+    FromFormat,
+    Roles,
+    SkipErrors,
+    TypeSystem,
+    parse_roles,
+    report_written,
+)
 
 
 def convert(
@@ -25,6 +33,7 @@ def convert(
     paragraphs: Annotated[
         bool, typer.Option("--paragraphs", help="Write each paragraph as a document.")
     ] = False,
+    roles: Roles = None,
     lang: CorpusLang = None,
     type_system: TypeSystem = None,
     skip_errors: SkipErrors = False,
@@ -42,6 +51,7 @@ def convert(
         to_format=to_format,
         labels=labels,
         paragraphs=paragraphs,
+        roles=parse_roles(roles),
         lang=lang,
         type_system=type_system,
         skip_errors=skip_errors,

@@ -28,6 +28,7 @@ def mine(
     lines: common.Lines = False,
     encoding: common.Encoding = None,
     min_score: Annotated[float, typer.Option(help="Hide units and links that score less.")] = 0.0,
+    roles: common.Roles = None,
     utf16: common.Utf16 = False,
     type_system: common.TypeSystem = None,
     processes: jobs.Processes = None,
@@ -40,9 +41,11 @@ def mine(
     from .._loading import language_of_model
 
     format = graph_format(format, output, utf16)
+    given = common.parse_roles(roles)
     options = ReadOptions(text_column, id_column, lines, encoding)
     settings = jobs.Settings(
         paths, options, output, gpu_id, processes, ray, ray_device, error_log, type_system
     )
     with settings.graphs(model, topic, min_score) as graphs:
+        graphs = (graph.with_roles(given) for graph in graphs) if given else graphs
         write_graphs(graphs, output, format, language_of_model(model), type_system, utf16)

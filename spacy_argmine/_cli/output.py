@@ -32,7 +32,7 @@ _NOT_PLAIN = (
 
 
 class Format(StrEnum):
-    """Those of `feedback` and `rank`."""
+    """Those of `rank`."""
 
     text = "text"
     jsonl = "jsonl"

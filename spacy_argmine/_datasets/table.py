@@ -21,6 +21,7 @@ DATASETS = {
     "ibm-evidence": Dataset("pair_corpora:read_ibm_evidence"),
     "ibm-stance": Dataset("pair_corpora:read_ibm_stance"),
     "open-arguments": Dataset("open_arguments:read_open_arguments", "open_arguments:split_of"),
+    "persuade": Dataset("persuade:read_persuade", "persuade:split_of"),
     "snli": Dataset("pair_corpora:read_snli"),
     "wikiqa": Dataset("pair_corpora:read_wikiqa"),
 }

@@ -118,6 +118,12 @@ class ThesisLabeller(Labeller):
         odds = np.where(fixed, np.where(given, np.inf, -np.inf), odds)
         return self._rule.choose(odds, votes, sentences)
 
+    def expected_objections(self, stances: Floats, arcs: Floats) -> tuple[float, float]:
+        """How many units are expected to oppose the thesis, and how many to answer such a one."""
+        opposes = np.exp(stances[:, self._sides[-1]])
+        links = np.exp(arcs[:, : len(arcs)]) * (1 - np.eye(len(arcs)))
+        return float(opposes.sum()), float((1 - opposes) @ links @ opposes)
+
     def decode_around(
         self,
         is_thesis: Bools,

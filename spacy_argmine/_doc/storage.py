@@ -81,7 +81,8 @@ def set_graph(doc: Doc, value: ArgumentGraph | Mapping[str, Any]) -> None:
     for item in (record, *record["units"]):
         del item["text"]
     kept = dict(doc.spans[KEY].attrs) if KEY in doc.spans else {}
-    kept.pop("argues", None)
+    for verdict in ("argues", "checks"):
+        kept.pop(verdict, None)
     if value.id is None:
         record["id"] = kept.get("id")
     group = AnchoredGroup(doc, name=KEY, attrs={**kept, **record}, spans=spans)

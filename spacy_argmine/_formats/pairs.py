@@ -83,12 +83,12 @@ def stream_pairs(
             yield source
             continue
         try:
-            yield from _stream(source, options)
+            yield from stream_pairs_of(source, options)
         except ArgmineError as error:
             yield error
 
 
-def _stream(source: Source, options: ReadOptions) -> Iterator[_Record | ArgmineError]:
+def stream_pairs_of(source: Source, options: ReadOptions) -> Iterator[_Record | ArgmineError]:
     def find(table: Table, sample: list[Row]) -> Columns:
         return find_columns(table, sample, options, topics=_COLUMNS[0])
 

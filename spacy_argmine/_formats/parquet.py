@@ -44,7 +44,7 @@ def write_parquet(graphs: Iterable[ArgumentGraph], file: BinaryIO, lang: str) ->
         "passages": {**extent, "scores": pa.map_(text, score)},
     }
     columns = {"version": number, "id": text, "text": text, "topic": text}
-    columns |= {"argues": score, "metadata": text}
+    columns |= {"argues": score, "checks": pa.map_(text, text), "metadata": text}
     schema = pa.schema(columns | {name: pa.list_(pa.struct(own)) for name, own in lists.items()})
     write_rows(map(_graph_row, graphs), file, schema)
 

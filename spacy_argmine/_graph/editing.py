@@ -55,7 +55,8 @@ def compose(graph: ArgumentGraph, pieces: Iterable[Piece], id: str | None = None
                 start, end = unit.start + shift, unit.end + shift
                 fragments = tuple((a + shift, b + shift) for a, b in unit.fragments)
                 units[unit.id] = replace(unit, start=start, end=end, fragments=fragments)
-    return with_units(graph, units, text=text, id=id, topic=None, passages=(), argues=None)
+    of_the_whole: dict[str, Any] = {"topic": None, "passages": (), "argues": None, "checks": None}
+    return with_units(graph, units, text=text, id=id, **of_the_whole)
 
 
 def apply_edits(graph: ArgumentGraph, edits: Iterable[Edit]) -> ArgumentGraph:

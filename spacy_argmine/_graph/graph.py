@@ -9,8 +9,9 @@ from typing import Any
 
 from .._errors import ArgmineError
 from . import records
+from .roles import ATTRIBUTE, FRAMING, THESIS, check_roles
 from .units import Passage, Point, Relation, Unit
-from .vocabulary import THESIS, polarity
+from .vocabulary import STATUSES, polarity
 
 
 class ArgumentGraph:
@@ -20,7 +21,8 @@ class ArgumentGraph:
     `roots`, `target`, `targets`, `supporters` and `attackers` follow both.
     `passages` are the parts of the text that were scored against `topic`. `argues` is the
     probability that the text argues at all, or None if no model has judged that. `metadata` is
-    plain data about the text, such as its title, or the other columns of its row.
+    plain data about the text, such as its title, or the other columns of its row. `checks` is a
+    model's verdict on each line of the feedback's checklist: "found", "missing" or "unsure".
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class ArgumentGraph:
         passages: Iterable[Passage] = (),
         argues: float | None = None,
         metadata: Mapping[str, Any] | None = None,
+        checks: Mapping[str, str] | None = None,
         _doc: Any = None,
     ) -> None:
         given = sorted(units, key=lambda unit: (unit.start, unit.end))
@@ -56,6 +59,26 @@ class ArgumentGraph:
             raise ArgmineError(f"argues is {argues}, which is not from 0 to 1")
         self.argues = argues
         self.metadata = dict(metadata or {})
+        self.checks = dict(checks or {})
+        if any(status not in STATUSES for status in self.checks.values()):
+            raise ArgmineError(f"each of the checks must be one of {', '.join(STATUSES)}")
+
+    def with_roles(self, roles: Mapping[str, str]) -> "ArgumentGraph":
+        """A copy in which the units with these labels have these roles, for views and feedback.
+
+        The roles are thesis, claim, premise, counterclaim, rebuttal, lead, conclusion and other.
+        """
+        check_roles(roles)
+        units = [
+            replace(u, attributes={**u.attributes, ATTRIBUTE: roles[u.label]})
+            if u.label in roles
+            else u
+            for u in self.units
+        ]
+        relations = [
+            replace(r, source=units[r.source.id], target=units[r.target.id]) for r in self.relations
+        ]
+        return self._replace(units=units, relations=relations)
 
     @property
     def main_point(self) -> Unit | None:
@@ -68,7 +91,8 @@ class ArgumentGraph:
         Restatements of the thesis are left out. Where the thesis has no claims, the premises
         that bear on it directly stand in for them.
         """
-        tops = [u for u in self.units if u.label != THESIS and u not in self._outgoing]
+        unlinked = (unit for unit in self.units if unit not in self._outgoing)
+        tops = [unit for unit in unlinked if unit.role not in (THESIS, *FRAMING)]
         direct = [r.source for thesis in self._theses for r in self._incoming.get(thesis, ())]
         points = [Point(unit, self._weight([unit])) for unit in dict.fromkeys(tops or direct)]
         points.sort(key=lambda point: -point.weight)
@@ -88,7 +112,7 @@ class ArgumentGraph:
 
     @property
     def theses(self) -> list[Unit]:
-        """The major claims. They count as restatements of one position."""
+        """The units whose role is thesis. They count as restatements of one position."""
         return list(self._theses)
 
     @property
@@ -129,7 +153,7 @@ class ArgumentGraph:
     def _replace(self, **changes: Any) -> "ArgumentGraph":
         """A copy with these arguments of the constructor changed. It belongs to no Doc."""
         names = ("text", "units", "relations", "id", "topic", "passages", "argues", "metadata")
-        return ArgumentGraph(**{name: getattr(self, name) for name in names} | changes)
+        return ArgumentGraph(**{name: getattr(self, name) for name in (*names, "checks")} | changes)
 
     def to_dict(self) -> dict[str, Any]:
         """The graph as versioned plain data: one line of a JSONL corpus."""
@@ -145,6 +169,8 @@ class ArgumentGraph:
             record["passages"] = [records.passage_record(passage) for passage in self.passages]
         if self.argues is not None:
             record["argues"] = self.argues
+        if self.checks:
+            record["checks"] = dict(self.checks)
         if self.metadata:
             record["metadata"] = dict(self.metadata)
         return record
@@ -164,6 +190,7 @@ class ArgumentGraph:
             passages=records.parse_passages(data),
             argues=records.get(data, "argues", (int, float), None),
             metadata=records.get(data, "metadata", Mapping, None),
+            checks=records.get(data, "checks", Mapping, None),
         )
 
     def __len__(self) -> int:
@@ -177,7 +204,7 @@ class ArgumentGraph:
 
     @cached_property
     def _theses(self) -> list[Unit]:
-        return [unit for unit in self.units if unit.label == THESIS]
+        return [unit for unit in self.units if unit.role == THESIS]
 
     @cached_property
     def _outgoing(self) -> Mapping[Unit, list[Relation]]:
@@ -194,11 +221,11 @@ class ArgumentGraph:
         return grouped
 
     def _is_tied(self, unit: Unit) -> bool:
-        return unit.stance is not None and unit.label != THESIS and unit not in self._outgoing
+        return unit.stance is not None and unit.role != THESIS and unit not in self._outgoing
 
     def _sources(self, unit: Unit, sign: int) -> list[Unit]:
         found = [r.source for r in self._incoming.get(unit, ()) if polarity(r.label) == sign]
-        if unit.label == THESIS:
+        if unit.role == THESIS:
             found += [u for u in self.units if polarity(u.stance) == sign and self._is_tied(u)]
         return sorted(found, key=lambda source: source.id)
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from .._errors import ArgmineError
+from . import roles
 
 if TYPE_CHECKING:
     from spacy.tokens import Span
@@ -39,6 +40,13 @@ class Unit:
     _doc: Any = field(default=None, compare=False, repr=False)
     #: The file and line that it was read from, for messages.
     _where: str = field(default="", compare=False, repr=False)
+
+    @property
+    def role(self) -> str | None:
+        """Such as "thesis" or "premise": what `ArgumentGraph.with_roles` gave it, or else what its
+        label means in a bundled model. None if neither says."""
+        given = self.attributes.get(roles.ATTRIBUTE)
+        return str(given) if given in roles.ROLES else roles.BY_LABEL.get(self.label)
 
     @property
     def span(self) -> "Span":

@@ -8,6 +8,8 @@ ATTACKS = "attacks"
 FOR, AGAINST = "For", "Against"
 EVIDENCE = "evidence"
 EVIDENCE_TYPES = ("expert", "study")
+#: What a line of the checklist can say.
+STATUSES = FOUND, MISSING, UNSURE = "found", "missing", "unsure"
 
 _POLARITY = {
     **dict.fromkeys(("supports", "support", "for", "pro"), 1),

@@ -34,7 +34,7 @@ _PROSE_WORDS = 5
 _WORD = re.compile(f"[{UNSPACED}]{{1,2}}|[^\\s{UNSPACED}]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 #: In our own records, these are the results of an earlier run.
-_GRAPH_FIELDS = ("version", "units", "relations", "passages", "argues", "metadata")
+_GRAPH_FIELDS = ("version", "units", "relations", "passages", "argues", "checks", "metadata")
 _MAX_IDS_WATCHED = 100_000
 
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from .._graph.feedback import MESSAGES, Remark, feedback_on
+from .._feedback.feedback import feedback_on
+from .._feedback.remarks import MESSAGES, Remark
 from .tokens import Comparison
 
 

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from .._doc.layout import forget_layout
 from .detector.votes import VOTES
+from .expected import LABEL_COUNTS, ROLE_COUNTS
 
 #: Where spacy-transformers keeps `doc._.trf_data`.
 _TRF_DATA: Any = ("._.", "trf_data", None, None)
@@ -19,5 +20,6 @@ def clean(doc: Doc) -> Doc:
     doc.tensor = np.zeros((0,), dtype="float32")
     doc.user_data.pop(_TRF_DATA, None)
     forget_layout(doc)
-    VOTES.pop(doc, None)
+    for left in (VOTES, LABEL_COUNTS, ROLE_COUNTS):
+        left.pop(doc, None)
     return doc

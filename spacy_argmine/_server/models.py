@@ -10,11 +10,14 @@ from typing import Any
 from spacy.language import Language
 
 from .._errors import ArgmineError
+from .._graph.roles import BY_LABEL
+from .._graph.rule_links import STANCES
 from .._graph.scheme import Scheme
-from .._graph.vocabulary import CLAIM, PREMISE, THESIS
+from .._graph.vocabulary import ATTACKS, SUPPORTS
 from .._loading import load_checked
 from .._models.miner import ArgumentMiner
 from .._models.pairs.pipe import ArgumentPairClassifier
+from .._models.role_giver import RoleGiver
 from .._models.roles import RolePipe
 from .._tasks.classifying import Classifying
 from .._tasks.mining import Mining
@@ -97,8 +100,14 @@ def _sample(nlp: Language) -> Order:
 def _labels(nlp: Language) -> Labels:
     stances: set[tuple[str, str]] = set()
     relations: set[str] = set()
+    roles = dict(BY_LABEL)
     for pipe in _pipes(nlp):
-        if "scheme" in getattr(pipe, "cfg", ()):
+        if isinstance(pipe, RoleGiver):
+            roles |= pipe.roles
+            if pipe.link and not relations:
+                stances |= {(a, STANCES[roles[a]]) for a, _ in stances if roles.get(a) in STANCES}
+                relations = {SUPPORTS, ATTACKS}
+        elif "scheme" in getattr(pipe, "cfg", ()):
             scheme = Scheme.from_dict(pipe.cfg["scheme"])
             stances, relations = set(scheme.stances), set(scheme.relation_labels)
         elif isinstance(pipe, RolePipe):
@@ -109,6 +118,7 @@ def _labels(nlp: Language) -> Labels:
     return Labels(
         units=units,
         stances={unit: sorted(s for label, s in stances if s and label == unit) for unit in units},
+        roles={unit: roles[unit] for unit in units if unit in roles},
         relations=sorted(relations),
         pairs=[label for _, label in scored],
         kinds=[label for pipe, label in scored if label != pipe.stance_label],
@@ -120,7 +130,7 @@ def _describe(name: str, nlp: Language) -> ModelInfo:
     tasks = ["mine"]
     if labels.pairs:
         tasks += ["classify", "rank"]
-    elif labels.units and {THESIS, CLAIM, PREMISE} >= set(labels.units):
+    elif labels.units and len(labels.roles) == len(labels.units):
         tasks.append("feedback")
     return ModelInfo(
         name=name,

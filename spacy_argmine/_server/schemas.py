@@ -38,6 +38,7 @@ String = Annotated[str, AfterValidator(_whole)]
 Id = Annotated[String, BeforeValidator(lambda id: str(id) if type(id) is int else id)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Utf16 = Annotated[bool, Field(description="Add offsets as JavaScript counts them.")]
+Status = Literal["found", "missing", "unsure"]
 Offset = Annotated[int, Field(description="In Unicode code points.")]
 
 
@@ -67,8 +68,14 @@ class MineRequest(TaskRequest):
     model_config = _example(documents=_DOCUMENTS)
 
 
-class FeedbackRequest(TaskRequest):
+class FeedbackSettings(Strict):
+    prompt: String | None = Field(None, description="The task, to check each position against.")
+    wording: dict[str, String] = Field({}, description="Your own words for any of the feedback's.")
+
+
+class FeedbackRequest(TaskRequest, FeedbackSettings):
     documents: list[Document]
+    earlier: list[Document] | None = Field(None, description="Earlier drafts, paired by id.")
     enable: list[str] = Field([], description="The codes of findings to give besides the usual.")
     all: bool = Field(False, description="Also give the findings that are often wrong.")
     utf16: Utf16 = False
@@ -101,15 +108,19 @@ class RankRequest(TaskRequest):
     model_config = _example(topic=_TOPIC, documents=_DOCUMENTS)
 
 
-class GraphsRequest(Strict):
-    documents: list[Annotated[dict[str, JsonValue], AfterValidator(_whole)]] = Field(
-        description="Records as /v1/mine gives them."
+GraphRecord = Annotated[dict[str, JsonValue], AfterValidator(_whole)]
+
+
+class GraphsRequest(FeedbackSettings):
+    documents: list[GraphRecord] = Field(description="Records as /v1/mine gives them.")
+    earlier: list[GraphRecord | None] | None = Field(
+        None, description="For each document, the record of its earlier draft, or null."
     )
     model_config = _example(documents=[_GRAPH])
 
 
 class ExportRequest(GraphsRequest):
-    format: Literal["jsonl", "brat", "html", "svg"]
+    format: Literal["jsonl", "brat", "html", "svg", "overview", "handout", "csv"]
     model_config = _example(documents=[_GRAPH], format="brat")
 
 
@@ -154,6 +165,7 @@ class Graph(Record):
     topic: str | None = None
     passages: list[Passage] = []
     argues: Share | None = Field(None, description="The probability that the text argues at all.")
+    checks: dict[str, Status] = Field({}, description="The model's verdicts for the checklist.")
     metadata: dict[str, JsonValue] = {}
     model_config = _example(**_GRAPH)
 
@@ -163,11 +175,43 @@ class Remark(Extent):
     message: str
 
 
+class Quote(Extent):
+    text: str
+
+
+class Check(Record):
+    code: str
+    status: Status
+    title: str
+    message: str
+    quotes: list[Quote]
+
+
+class Revision(Record):
+    added: list[Quote]
+    reworded: list[Quote]
+    lost: list[Quote] = Field(description="Their offsets count the earlier draft.")
+    mended: list[str] = Field(description="The codes of the lines that are now found.")
+    slipped: list[str]
+
+
+class Tally(Record):
+    code: str
+    title: str
+    found: int
+    missing: int
+    unsure: int
+
+
 class Feedback(Record):
     version: int
     id: str | None
     findings: list[Remark]
     counts: dict[str, float]
+    checklist: list[Check] = Field(description="Empty for a text that argues nothing.")
+    strengths: list[str]
+    next_step: str
+    revision: Revision | None = None
 
 
 class ScoredPair(Record):
@@ -212,6 +256,7 @@ class MineAnswer(Answer):
 
 class FeedbackAnswer(Answer):
     documents: list[Feedback]
+    tally: list[Tally] = Field(description="Over all essays. What is missing most often is first.")
 
 
 class ClassifyAnswer(Answer):
@@ -228,12 +273,13 @@ class ReadAnswer(Answer):
 
 class ReviewAnswer(BaseModel):
     documents: list[Review]
-    checked: list[str] = Field(description="The codes of the findings that were looked for.")
+    wording: dict[str, str] = Field(description="All the feedback's words, by name.")
 
 
 class Labels(BaseModel):
     units: list[str]
     stances: dict[str, list[str]] = Field(description="Those that each label of a unit may have.")
+    roles: dict[str, str] = Field(description="Each label's role, where it has one.")
     relations: list[str]
     pairs: list[str] = Field(description="What a text is scored for, against a topic.")
     kinds: list[str] = Field(description="Those of `pairs` that sentences can be ranked by.")

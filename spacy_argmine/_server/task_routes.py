@@ -14,8 +14,9 @@ from fastapi import Response
 from spacy.language import Language
 from starlette.concurrency import run_in_threadpool
 
+from .._feedback.feedback import tally
+from .._feedback.remarks import MESSAGES, check_codes
 from .._formats.jsonl import format_line
-from .._graph.feedback import DEFAULT_CODES, MESSAGES, feedback_on
 from .._graph.findings import Finding
 from .._graph.graph import ArgumentGraph
 from .._io.texts import MAX_CHARACTERS, Text, check_limits
@@ -26,6 +27,7 @@ from .._tasks.ranking import check_settings
 from .._tasks.ranking import rank as rank_texts
 from .._views.about import page_number
 from . import schemas
+from .document_routes import reviewer_for
 from .lanes import Order
 from .models import ServedModel
 from .refusals import Refusal, blaming
@@ -57,12 +59,14 @@ def _check(text: str, field: str) -> None:
         check_limits(text)
 
 
-def _texts(call: Call, documents: Sequence[schemas.Document]) -> list[tuple[str, Text]]:
+def _texts(
+    call: Call, documents: Sequence[schemas.Document], key: str = "documents"
+) -> list[tuple[str, Text]]:
     """Each behind its field. A `Text` is never looked for among the files."""
     call.service.check_count(documents)
     texts = []
     for number, document in enumerate(documents):
-        field, name = f"documents[{number}].text", document.id
+        field, name = f"{key}[{number}].text", document.id
         _check(document.text, field)
         name = str(number) if name is None else name
         texts.append((field, Text(name, document.text, metadata=document.metadata)))
@@ -70,10 +74,14 @@ def _texts(call: Call, documents: Sequence[schemas.Document]) -> list[tuple[str,
 
 
 async def _graphs(
-    call: Call, model: ServedModel, task: Mining, documents: Sequence[schemas.Document]
+    call: Call,
+    model: ServedModel,
+    task: Mining,
+    documents: Sequence[schemas.Document],
+    key: str = "documents",
 ) -> list[ArgumentGraph]:
     """The texts go under ids that no other client's have, by which their notices are found."""
-    texts = await run_in_threadpool(_texts, call, documents)
+    texts = await run_in_threadpool(_texts, call, documents, key)
     orders = [Order(task, text._replace(id=uuid4().hex), field) for field, text in texts]
     graphs: list[ArgumentGraph] = await model.results(orders)
     for order, graph, (_, text) in zip(orders, graphs, texts, strict=True):
@@ -97,14 +105,25 @@ async def mine(body: schemas.MineRequest, call: TheCall) -> Response:
 
 @_task("/v1/feedback", schemas.FeedbackRequest, schemas.FeedbackAnswer)
 async def feedback(body: schemas.FeedbackRequest, call: TheCall) -> Response:
-    """Say what each essay's structure lacks. That is no basis for a grade."""
+    """Give each essay a checklist, its strengths and a next step. That is no basis for a grade."""
     model = call.service.models.choose(body.model, "feedback")
-    codes = {*(MESSAGES if body.all else DEFAULT_CODES), *body.enable}
     with blaming("enable"):
-        feedback_on(ArgumentGraph(""), codes)
-    graphs = await _graphs(call, model, Mining(model.name), body.documents)
-    records = (feedback_record(graph, codes, body.utf16) for graph in graphs)
-    return await run_in_threadpool(lambda: call.answer(documents=list(records)))
+        check_codes(body.enable)
+    reviewer = reviewer_for(body, MESSAGES if body.all else body.enable)
+    task, earlier = Mining(model.name), None
+    graphs = await _graphs(call, model, task, body.documents)
+    if body.earlier is not None:
+        earlier = await _graphs(call, model, task, body.earlier, "earlier")
+
+    def answer() -> Response:
+        with blaming("earlier"):
+            reviews = list(reviewer.review_all(graphs, earlier))
+        return call.answer(
+            documents=[feedback_record(review, body.utf16) for review in reviews],
+            tally=tally(review.feedback for review in reviews),
+        )
+
+    return await run_in_threadpool(answer)
 
 
 def _pairs(call: Call, body: schemas.ClassifyRequest) -> list[tuple[str, dict[str, Any]]]:

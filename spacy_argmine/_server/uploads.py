@@ -15,7 +15,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from .._corpus import read_corpus
 from .._errors import ArgmineError, attempt
-from .._formats.pairs import _stream as stream_pairs_of
+from .._formats.pairs import stream_pairs_of
 from .._graph.graph import ArgumentGraph
 from .._io import sources
 from .._io.json_lines import parse_line, stream_lines
@@ -49,7 +49,8 @@ def form_schema(request: type[BaseModel] | None = None) -> dict[str, Any]:
     """For OpenAPI: a request as a form, with files in place of its documents."""
     files = {"type": "array", "items": {"type": "string", "format": "binary"}}
     fields = {} if request is None else request.model_json_schema()["properties"]
-    fields.pop("documents", None)
+    for name in ("documents", "earlier", "wording"):
+        fields.pop(name, None)
     properties = {"files": files, **fields, **_Options.model_json_schema()["properties"]}
     schema = {"type": "object", "required": ["files"], "properties": properties}
     return {"requestBody": {"required": True, "content": {FORM: {"schema": schema}}}}

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .._corpus import (
@@ -71,6 +71,7 @@ def convert(
     to_format: str | None = None,
     labels: Sequence[str] | None = None,
     paragraphs: bool = False,
+    roles: Mapping[str, str] | None = None,
     lang: str | None = None,
     type_system: StrPath | None = None,
     skip_errors: bool = False,
@@ -84,6 +85,7 @@ def convert(
         to_format: A format or a view. By default, the one that the suffix of `target` names.
         labels: Keep only the pairs with these labels.
         paragraphs: Write each paragraph as a document.
+        roles: For a scheme of your own, what `ArgumentGraph.with_roles` takes.
         lang: The language of the tokenizer, or "whitespace".
         type_system: A UIMA type system whose layers a CAS is to use.
         skip_errors: Leave out a document that cannot be read, with a notice.
@@ -103,6 +105,7 @@ def convert(
         if is_inside and not by_split and to_format in READABLE and files_in(target):
             raise ArgmineError(f"{target}: would be read as part of {source}; move it out first")
         graphs = _chosen(source, from_format, labels, skip_errors)
+    graphs = [graph.with_roles(roles) for graph in graphs] if roles else graphs
     lang = lang or language_of(source, from_format)
     written = {target: graphs}
     if by_split:

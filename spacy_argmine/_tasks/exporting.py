@@ -13,6 +13,7 @@ from .._corpus import StrPath, write_corpus
 from .._decoding.linking import GRAPH
 from .._doc.docs import word_extents
 from .._errors import ArgmineError
+from .._feedback.feedback import is_essay
 from .._graph.graph import ArgumentGraph
 from .._graph.pairs import pairs_of
 from .._inference import predict_and_compare
@@ -34,6 +35,8 @@ logger = logging.getLogger("spacy_argmine")
 
 #: The template's own comes first, and so wins a tie.
 _THRESHOLDS = (0.3, 0.2, 0.4, 0.15, 0.5, 0.1)
+#: With fewer, the checklist would be unsure of nearly everything.
+_MIN_ESSAYS = 50
 _MAIN_SCORES = (*statistics.SUMMARY, *pairs.SUMMARY)
 _Scored = tuple[dict[str, Any], list[ArgumentGraph]]
 
@@ -44,6 +47,7 @@ def export(
     *,
     meta: Mapping[str, Any],
     dev: Corpus | None = None,
+    essays: Corpus | None = None,
     test: Corpus | None = None,
     predictions: StrPath | None = None,
     gpu_id: int = -1,
@@ -57,6 +61,8 @@ def export(
         output: The pipeline's folder. One that exists must hold a pipeline and nothing else.
         meta: What to add to meta.json, such as "name", "description" and "license".
         dev: Gold graphs or their path, to calibrate on and to choose a graph decoder's threshold.
+        essays: Annotated essays to choose the limits of the feedback's checklist on. By default,
+            `dev`.
         test: Gold graphs or pairs, or their path. The main scores go into meta.json.
         predictions: Also write the predictions for `test` to this JSONL file.
         gpu_id: The GPU to use, or -1 for the CPU.
@@ -70,7 +76,7 @@ def export(
     if predictions and test is None:
         raise ArgmineError("`predictions` needs `test`")
     for path in (output, predictions):
-        check_output(path, [dev, test])
+        check_output(path, [dev, essays, test])
     dev_golds, golds = (None if given is None else graphs_of(given) for given in (dev, test))
     with staged(Path(output)) as folder:
         trained = run if isinstance(run, Language) else load_run(run)
@@ -78,7 +84,7 @@ def export(
             choose_threshold(trained, dev_golds)
         nlp = compact(trained, meta)
         if dev_golds:
-            calibrate(nlp, dev_golds)
+            calibrate(nlp, dev_golds, None if essays is None else graphs_of(essays))
         # Saved before it reads any test text, whose words would enter its string store.
         nlp.to_disk(folder)
         scores: dict[str, Any] = {}
@@ -129,14 +135,56 @@ def choose_threshold(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
         logger.warning(f"{name}: the threshold that is best on dev is {linker.threshold}")
 
 
-def calibrate(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
-    """Fit the pipeline's calibrator, adding one if it has none."""
+def give_roles(nlp: Language, roles: Mapping[str, str]) -> None:
+    """In place of any that the pipeline gives."""
+    settings = _config_of(nlp, "argument_roles") | {"roles": dict(roles)}
+    for name in _pipes_of(nlp, "argument_roles", "argument_checker"):
+        nlp.remove_pipe(name)
+    nlp.add_pipe("argument_roles", config=settings, before=_closing_pipe(nlp))
+
+
+def _pipes_of(nlp: Language, *factories: str) -> list[str]:
+    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
+
+
+def _config_of(nlp: Language, factory: str) -> dict[str, Any]:
+    configs = (nlp.get_pipe_config(name).items() for name in _pipes_of(nlp, factory))
+    return {key: value for key, value in next(configs, ()) if key != "factory"}
+
+
+def _closing_pipe(nlp: Language) -> str | None:
+    return next(iter(_pipes_of(nlp, "argument_cleaner", "argument_calibrator")), None)
+
+
+def _fit_checker(nlp: Language, essays: Sequence[ArgumentGraph]) -> None:
+    roles = _config_of(nlp, "argument_roles").get("roles", {})
+    essays = [essay.with_roles(roles) for essay in essays if essay.units]
+    if len(essays) < _MIN_ESSAYS or not all(map(is_essay, essays)):
+        return
+    if not any(essay.theses for essay in essays):
+        return
+    if not _pipes_of(nlp, "argument_checker"):
+        nlp.add_pipe("argument_checker", config={"roles": roles}, before=_closing_pipe(nlp))
+    name, copy = _pipes_of(nlp, "argument_checker")[0], _copy(nlp)
+    later = copy.pipe_names[copy.pipe_names.index(name) :]
+    checker: Any = nlp.get_pipe(name)
+    checker.fit(copy.pipe((essay.text for essay in essays), disable=later), essays)
+
+
+def _copy(nlp: Language) -> Language:
+    """A copy reads the texts, whose words would otherwise be saved in the string store."""
+    return load_model_from_config(nlp.config.copy()).from_bytes(nlp.to_bytes())
+
+
+def calibrate(
+    nlp: Language, golds: Sequence[ArgumentGraph], essays: Sequence[ArgumentGraph] | None = None
+) -> None:
+    """Fit the pipeline's calibrator and its checker, adding those that it lacks."""
     if any(gold.topic for gold in golds):
         raise ArgmineError("only graphs can be calibrated, and not the scores of pairs")
     pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, ArgumentCalibrator)]
     pipe: Any = pipes[0] if pipes else nlp.add_pipe("argument_calibrator")
-    # A copy reads the texts, whose words would otherwise be saved in the string store.
-    copy = load_model_from_config(nlp.config.copy()).from_bytes(nlp.to_bytes())
+    copy = _copy(nlp)
     copy.disable_pipe(pipe.name)
     for position, (name, detector) in enumerate(copy.pipeline):
         if isinstance(detector, ArgumentDetector):
@@ -147,3 +195,4 @@ def calibrate(nlp: Language, golds: Sequence[ArgumentGraph]) -> None:
     pipe.weights = calibration.fit(predict_and_compare(copy, golds))
     if not pipe.weights:
         logger.warning("too few right and wrong predictions on dev, so scores are not calibrated")
+    _fit_checker(nlp, golds if essays is None else essays)

@@ -16,8 +16,9 @@ from .._inference import predict_and_compare
 from .._io.guard import check_output, guarded
 from .._io.output import write_text_file
 from .._loading import Model, load_checked, locate, name_of
-from .._metrics import genres, statistics
+from .._metrics import feedback_prize, genres, statistics
 from .._metrics.calibration import calibration_errors
+from .._metrics.checklist import score_checklist
 from .._metrics.feedback import score_feedback
 from .._metrics.graphs import score_graphs
 from .._metrics.pairs import score_pairs, score_passages
@@ -28,6 +29,11 @@ from .classifying import classifiers, giving, predict
 from .corpora import Corpus, graphs_of, language_for, matching, path_of
 
 Scores = dict[str, Any]
+#: Rules with scores of their own, in place of C-F1 and R-F1.
+_WHOLE_RULES = {
+    genres.RULE: genres.score_genres,
+    feedback_prize.RULE: feedback_prize.score_feedback_prize,
+}
 
 
 def evaluate(
@@ -46,10 +52,11 @@ def evaluate(
     Args:
         model: A name, a folder or a loaded pipeline.
         corpus: Gold graphs or pairs, or their path.
-        rule: "eger", "stored", "morio", "bao" or "genres". By default the gold labels choose it.
+        rule: "eger", "stored", "morio", "bao", "genres" or "feedback-prize". By default the gold
+            labels choose it.
         intervals: Add 95% bootstrap intervals.
         gold_spans: Give the linker the gold units' offsets.
-        feedback: Add how often each finding of `feedback` is also that of the gold graph.
+        feedback: Add how often each finding and each line of the checklist is right.
         html: Also write gold against predicted to this page.
         gpu_id: The GPU to use, or -1 for the CPU.
 
@@ -77,12 +84,13 @@ def evaluate(
     comparisons = list(progress(found, "Mining", len(golds)))
     with guarded([html], inputs):
         scores = _score(comparisons, rule, intervals, html)
-    if scores["rule"] != genres.RULE:
+    if scores["rule"] not in _WHOLE_RULES:
         scores |= calibration_errors(comparisons)
     if gold_spans:
         scores["gold_spans"] = True
     if feedback:
         scores["feedback"] = score_feedback(comparisons)
+        scores["checklist"] = score_checklist((each.gold, each.predicted) for each in comparisons)
     return scores
 
 
@@ -100,7 +108,8 @@ def score(
     Args:
         gold: Graphs or pairs, or their path.
         predicted: The same. Several runs give a mean and a standard deviation.
-        rule: "eger", "stored", "morio", "bao" or "genres". By default the gold labels choose it.
+        rule: "eger", "stored", "morio", "bao", "genres" or "feedback-prize". By default the gold
+            labels choose it.
         intervals: Add 95% bootstrap intervals.
         against: Another system's predictions, for a paired test.
         html: Also write gold against predicted to this page.
@@ -130,8 +139,8 @@ def score(
     runs = [compare(run) for run in predicted]
     with guarded([html], inputs):
         each = [_score(comparisons, rule, intervals, html) for comparisons in runs]
-    if each[0]["rule"] == genres.RULE and (against or len(each) > 1):
-        raise ArgmineError("the rule genres scores one prediction alone")
+    if each[0]["rule"] in _WHOLE_RULES and (against or len(each) > 1):
+        raise ArgmineError(f"the rule {each[0]['rule']} scores one prediction alone")
     scores = each[0] if len(each) == 1 else statistics.over_runs(each)
     if against is not None:
         scores["wilcoxon"] = statistics.paired_tests(runs[0], compare(against), scores["rule"])
@@ -142,10 +151,14 @@ def _score(
     comparisons: Sequence[Comparison], rule: str | None, intervals: bool, html: StrPath | None
 ) -> Scores:
     pairs: list[tuple[ArgumentGraph, ArgumentGraph]] = [each[:2] for each in comparisons]
-    if rule == genres.RULE or (rule is None and genres.is_judged_by_roles(pairs[0][0])):
+    if rule is None and genres.is_judged_by_roles(pairs[0][0]):
+        rule = genres.RULE
+    elif rule is None and feedback_prize.is_its_scheme(gold for gold, _ in pairs):
+        rule = feedback_prize.RULE
+    if rule in _WHOLE_RULES:
         if intervals:
-            raise ArgmineError("the rule genres has no `intervals`")
-        scores = genres.score_genres(pairs)
+            raise ArgmineError(f"the rule {rule} has no `intervals`")
+        scores = _WHOLE_RULES[rule](pairs)
     else:
         scores = score_graphs(comparisons, rule)
         if intervals:

@@ -180,14 +180,23 @@ def train_config(
 
 
 def calibrate(
-    model: Model, corpus: Corpus, output: StrPath | None = None, *, gpu_id: int = -1
+    model: Model,
+    corpus: Corpus,
+    output: StrPath | None = None,
+    *,
+    roles: Mapping[str, str] | None = None,
+    gpu_id: int = -1,
 ) -> Language:
     """Make a pipeline's scores the probability of being exactly right.
+
+    Given 50 essays whose labels have roles, it also chooses when the feedback's checklist says
+    "found" and "missing".
 
     Args:
         model: A name or a folder, or a loaded pipeline, which is changed.
         corpus: Gold documents that it was not trained on, or their path.
         output: A new folder to save the pipeline in, or one that holds only another pipeline.
+        roles: For a scheme of your own, each label's role. The pipeline then gives them to units.
         gpu_id: The GPU to use, or -1 for the CPU.
 
     Example:
@@ -196,6 +205,8 @@ def calibrate(
     inputs = [corpus, None if isinstance(model, Language) else locate(model)]
     with guarded([output], inputs), staged(Path(output)) if output else nullcontext() as folder:
         golds, nlp = graphs_of(corpus), load_checked(model, gpu_id)
+        if roles:
+            exporting.give_roles(nlp, roles)
         exporting.calibrate(nlp, golds)
         if folder:
             nlp.to_disk(folder)

@@ -55,6 +55,15 @@ def page_number(metadata: Mapping[str, Any], offset: int) -> int | None:
     return max(bisect_right(starts, offset), 1)
 
 
+def about_columns(graph: ArgumentGraph) -> dict[str, Any]:
+    """For a row of a table."""
+    judged = {} if graph.argues is None else {"argues": graph.argues}
+    metadata = dict(graph.metadata)
+    if page_number(metadata, 0):  # a table has no use for the pages' offsets
+        del metadata["pages"]
+    return {**judged, "metadata": metadata}
+
+
 def _field(graph: ArgumentGraph, name: str) -> str:
     value = graph.metadata.get(name)
     values = value if isinstance(value, list | tuple) else [value]

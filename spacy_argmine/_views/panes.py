@@ -1,16 +1,15 @@
-"""What the report shows of one graph: its marked text, its map and its feedback."""
+"""What the report shows of one graph: its marked text and its map."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._graph.feedback import checked, feedback_on, is_essay
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Unit
 from .._metrics.differences import Differences
-from .about import has_no_argument, page_at, verdict
+from .about import has_no_argument, verdict
 from .markup import unit_classes
 from .rows import kinds
 from .svg import NO_DIFFERENCES, Map, Piece
@@ -67,30 +66,3 @@ class Section:
                 any(unit.id in self.differing.units for unit in units),
                 " ".join(f"{unit.id + 1} {unit.label}" for unit in units if unit.start == start),
             )
-
-
-class QuotedRemark(NamedTuple):
-    """A remark on the whole text has no quote and no page."""
-
-    message: str
-    quote: str = ""
-    page: str = ""
-
-
-class FeedbackPanel(NamedTuple):
-    remarks: list[QuotedRemark]
-    notes: str
-
-
-def feedback_panel(graph: ArgumentGraph, codes: Collection[str] | None) -> FeedbackPanel | None:
-    """None for a graph without units, or with labels that feedback does not know."""
-    if not graph.units or not is_essay(graph):
-        return None
-    found = feedback_on(graph, codes)
-    remarks = [
-        QuotedRemark(r.message)
-        if r.is_about_all
-        else QuotedRemark(r.message, graph.text[r.start : r.end], page_at(graph, r.start))
-        for r in found.findings
-    ]
-    return FeedbackPanel(remarks, f"Checked for: {checked(codes)}. {found.summary.capitalize()}.")

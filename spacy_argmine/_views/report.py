@@ -1,25 +1,27 @@
 """The HTML report. It has no script and loads nothing: all that moves is done by its styles."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
 from .._doc.storage import require_graph
 from .._errors import ArgmineError
+from .._feedback.feedback import feedback_on, is_essay, tally
+from .._feedback.reviewer import Review
+from .._feedback.wording import WORDING, quoted
 from .._graph.findings import Finding
 from .._graph.graph import ArgumentGraph
 from .._graph.vocabulary import AGAINST, FOR
 from .._io.output import atomic_output
 from .._metrics.differences import differences
-from .about import byline, chance, has_no_argument, title_of
+from . import feedback
+from .about import byline, chance, has_no_argument, page_at, title_of
 from .findings import details
 from .markup import fill
-from .panes import FeedbackPanel, Section, feedback_panel
-
-CAVEAT = "This describes structure, not the quality of an argument, and is no basis for a grade."
+from .panes import Section
 
 
 class Report(str):
@@ -39,7 +41,7 @@ class _Document(NamedTuple):
     sections: list[Section]
     #: Its row of the index, by column.
     cells: dict[str, int | str]
-    feedback: FeedbackPanel | None = None
+    review: Review | None = None
 
     @property
     def name(self) -> str:
@@ -83,16 +85,32 @@ def render(
     return Report("".join(render_errors([(require_graph(gold), graphs[0])])))
 
 
-def render_report(
-    graphs: Iterable[ArgumentGraph], codes: Collection[str] | None = None
-) -> Iterator[str]:
+def render_report(graphs: Iterable[ArgumentGraph]) -> Iterator[str]:
     documents = []
     for graph in graphs:
         cells = _argues_cell(graph) | {"Units": len(graph.units), "Links": len(graph.relations)}
-        if panel := feedback_panel(graph, codes):
-            cells["Findings"] = len(panel.remarks)
-        documents.append(_Document([Section(graph)], cells, panel))
+        review = Review(graph, feedback_on(graph)) if graph.units and is_essay(graph) else None
+        documents.append(_Document([Section(graph)], cells, review))
     return _report(documents)
+
+
+def render_reviews(reviews: Iterable[Review], wording: Mapping[str, str]) -> Iterator[str]:
+    """The report, whose index is an overview of the class."""
+    reviews = list(reviews)
+    return _report(_reviewed(reviews), wording, tally(review.feedback for review in reviews))
+
+
+def render_handouts(reviews: Iterable[Review], wording: Mapping[str, str]) -> Iterator[str]:
+    return fill("handouts.html", title="Feedback", documents=_reviewed(reviews), **_for(wording))
+
+
+def _reviewed(reviews: Iterable[Review]) -> list[_Document]:
+    return [_Document([Section(review.graph)], {}, review) for review in reviews]
+
+
+def _for(wording: Mapping[str, str]) -> dict[str, Any]:
+    """What the feedback's templates need."""
+    return {"wording": wording, "shown": feedback, "quoted": quoted, "page_at": page_at}
 
 
 def render_errors(pairs: Iterable[tuple[ArgumentGraph, ArgumentGraph]]) -> Iterator[str]:
@@ -131,7 +149,11 @@ def _argues_cell(graph: ArgumentGraph) -> dict[str, int | str]:
     return {"Argues": f"No argument found ({shown})" if has_no_argument(graph) else shown}
 
 
-def _report(documents: Sequence[_Document]) -> Iterator[str]:
+def _report(
+    documents: Sequence[_Document],
+    wording: Mapping[str, str] = WORDING,
+    lines: Sequence[Mapping[str, Any]] | None = None,
+) -> Iterator[str]:
     sizes = (len(section.graph) for document in documents for section in document.sections)
     return fill(
         "report.html",
@@ -139,5 +161,6 @@ def _report(documents: Sequence[_Document]) -> Iterator[str]:
         documents=documents,
         columns=list(dict.fromkeys(column for document in documents for column in document.cells)),
         most_units=max(sizes, default=0),
-        caveat=CAVEAT,
+        tally=lines,
+        **_for(wording),
     )

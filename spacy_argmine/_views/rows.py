@@ -4,11 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .._graph import roles
 from .._graph.graph import ArgumentGraph
 from .._graph.units import Relation, Unit
-from .._graph.vocabulary import CLAIM, PREMISE, THESIS
 
 COLOURS = 6
+_BY_ROLE = {
+    roles.THESIS: 0,
+    roles.CLAIM: 1,
+    roles.PREMISE: 2,
+    roles.COUNTERCLAIM: 3,
+    roles.REBUTTAL: 4,
+    roles.LEAD: 5,
+    roles.CONCLUSION: 5,
+}
 
 
 class Row(NamedTuple):
@@ -41,7 +50,8 @@ def tree_rows(graph: ArgumentGraph) -> Iterator[Row]:
 
 
 def kinds(graph: ArgumentGraph) -> dict[str, int]:
-    """A number for each label, by which views choose its colour. The essays' never change."""
-    others = sorted({unit.label for unit in graph.units} - {THESIS, CLAIM, PREMISE})
-    known = [THESIS, CLAIM, PREMISE] if len(others) < len({u.label for u in graph.units}) else []
-    return {label: number % COLOURS for number, label in enumerate([*known, *others])}
+    """A number for each label, by which views choose its colour. Those of roles never change."""
+    known = {u.label: _BY_ROLE[u.role] for u in graph.units if u.role in _BY_ROLE}
+    others = sorted({unit.label for unit in graph.units} - known.keys())
+    first = 3 if known else 0
+    return known | {label: number % COLOURS for number, label in enumerate(others, first)}

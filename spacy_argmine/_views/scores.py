@@ -26,7 +26,9 @@ _TITLES = {
 def render_scores(scores: Mapping[str, Any]) -> str:
     if "pairs" in scores:
         return _pairs(scores)
-    tables = _genres(scores) if scores["rule"] == "genres" else _graphs(scores)
+    tables = {"genres": _genres, "feedback-prize": _spans}.get(scores["rule"], _graphs)(scores)
+    if "checklist" in scores:
+        tables += f"\n{_checklist(scores['checklist'])}"
     if (error := scores.get("argues_ece")) is None:
         return tables
     return f"{tables}\nWhether a text argues: expected calibration error {share(error)}\n"
@@ -50,6 +52,23 @@ def _graphs(scores: Mapping[str, Any]) -> str:
         ]
         tables.append(table([["Wilcoxon, by document", "better", "worse", "p"], *rows], 9))
     return "\n".join(tables)
+
+
+def _spans(scores: Mapping[str, Any]) -> str:
+    rows = [["", "P", "R", "F1", "gold"]]
+    for label, own in scores["per_label"].items():
+        figures = (share(own[key]) for key in ("p", "r", "f1"))
+        rows.append([printable(label), *figures, str(own["gold"])])
+    rows.append(["Macro F1", "", "", share(scores["macro_f1"])])
+    return f"{scores['documents']} document(s), the Feedback Prize's rule\n{table(rows, 8)}"
+
+
+def _checklist(lines: Mapping[str, Any]) -> str:
+    rows = [["Checklist", "found", "right", "missing", "right", "unsure", "commoner"]]
+    for line, own in lines.items():
+        verdicts = ((str(own[s]), share(own[f"{s}_precision"])) for s in ("found", "missing"))
+        rows.append([line, *sum(verdicts, ()), str(own["unsure"]), share(own["commoner"])])
+    return table(rows, 9)
 
 
 def _genres(scores: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""An argument graph in the terminal: as a tree, as an outline, and as feedback."""
+"""An argument graph in the terminal: as a tree, and as an outline."""
 
 import re
 import textwrap
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from .._graph.feedback import Feedback
 from .._graph.graph import ArgumentGraph
 from .._graph.sides import sides_of
 from .._graph.vocabulary import polarity
@@ -100,29 +99,18 @@ def render_outline(graph: ArgumentGraph, screen: Screen = PLAIN) -> str:
     return "\n".join(lines) + "\n"
 
 
-def render_feedback(graph: ArgumentGraph, feedback: Feedback, screen: Screen = PLAIN) -> str:
-    lines = _opening(graph, screen)
-    if has_no_argument(graph):
-        return "\n".join(lines) + "\n"
-    lines += screen.lines([(feedback.summary, DIM)], "", "")
-    for remark in feedback.findings:
-        lines += screen.lines([(remark.message, BOLD), *_notes(remark.code)], "* ", "  ")
-        if not remark.is_about_all:
-            quote = f'"{graph.text[remark.start : remark.end]}"'
-            lines += screen.lines([(quote, ""), *_notes(page_at(graph, remark.start))], "  ", "  ")
-    if not feedback.findings:
-        lines.append("(no findings)")
-    return "\n".join(lines) + "\n"
-
-
-def _opening(graph: ArgumentGraph, screen: Screen) -> list[str]:
-    """The text's id, where it comes from, and whether it argues."""
+def source_lines(graph: ArgumentGraph, screen: Screen) -> list[str]:
+    """The text's id, and where it comes from."""
     lines = heading(graph.id, screen)
-    judged = verdict(graph), "" if has_no_argument(graph) else DIM
-    for text, style in ((title_of(graph), BOLD), (byline(graph), DIM), judged):
+    for text, style in ((title_of(graph), BOLD), (byline(graph), DIM)):
         if text:
             lines += screen.lines([(text, style)], "", "")
     return lines
+
+
+def _opening(graph: ArgumentGraph, screen: Screen) -> list[str]:
+    judged = [(verdict(graph), "" if has_no_argument(graph) else DIM)]
+    return [*source_lines(graph, screen), *(screen.lines(judged, "", "") if judged[0][0] else ())]
 
 
 def _parts(row: Row, style: str) -> list[tuple[str, str]]:

@@ -8,6 +8,7 @@ import pytest
 
 from spacy_argmine import ArgumentGraph
 from spacy_argmine._cli.tables import json_array, unit_rows, write_table
+from spacy_argmine._feedback.reviewer import Reviewer
 from spacy_argmine._tasks.feedback import feedback_record
 from spacy_argmine._views.terminal import render_outline
 
@@ -57,8 +58,9 @@ def test_an_array_of_any_length_is_json(lines):
 
 
 def test_feedbacks_record_says_whether_the_text_argues():
-    assert feedback_record(TRAMS._replace(argues=0.0))["argues"] == 0
-    assert set(feedback_record(TRAMS)) == {"version", "id", "findings", "counts"}
+    assert feedback_record(Reviewer().review(TRAMS._replace(argues=0.0)))["argues"] == 0
+    record = feedback_record(Reviewer().review(TRAMS))
+    assert {"version", "id", "findings", "counts"} <= record.keys() and "argues" not in record
 
 
 @pytest.mark.parametrize(

@@ -54,8 +54,25 @@ def test_graphs_and_feedback_equal_the_commands(client, command, route, fields, 
     body = {"documents": DOCUMENTS, "model": "pipeline", **fields}
     found = client.post(f"/v1/{route}", json=body).json()
     expected = command(route, DOCUMENTS, "-m", GRAPHS, "-f", "jsonl", *options)
-    assert rounded(found) == {"documents": expected}
+    assert rounded(found["documents"]) == expected
     answer.model_validate(found)
+
+
+def test_feedback_takes_a_task_a_wording_and_earlier_drafts(client):
+    later = {"id": "a", "text": "I think trams help. Admittedly, they cost, but fares pay."}
+    body = {
+        "documents": [later],
+        "earlier": [{"text": "I think trams help."}],
+        "prompt": "Homework",
+        "wording": {"task.next": "Back on track!"},
+    }
+    found = schemas.FeedbackAnswer.model_validate(client.post("/v1/feedback", json=body).json())
+    [essay] = found.documents
+    assert (essay.next_step, found.tally[0].code) == ("Back on track!", "task")
+    assert essay.revision.mended == ["counter-argument", "answer"]
+    for field, value in (("wording", {"nope": ""}), ("prompt", "Write an essay.")):
+        refused = client.post("/v1/feedback", json=body | {field: value})
+        assert (refused.status_code, refused.json()["field"]) == (422, field)
 
 
 def test_scores_of_pairs_equal_the_commands(client, command):
@@ -258,8 +275,8 @@ def test_every_example_in_the_openapi_document_is_answered(client):
 
 
 def test_no_text_is_logged_even_when_the_server_fails(client, caplog, monkeypatch):
-    def fail(graph, *_):
-        raise KeyError(graph.text)
+    def fail(review, *_):
+        raise KeyError(review.graph.text)
 
     caplog.set_level(logging.INFO)
     monkeypatch.setattr("spacy_argmine._server.task_routes.feedback_record", fail)

@@ -118,10 +118,10 @@ def test_a_text_is_marked_and_mapped_and_follows_revision(page, client):
     expect(page.locator("#marks mark")).to_have_text([text for text, *_ in UNITS])
     expect(page.locator(".unit b")).to_have_text(NAMES)
     expect(page.locator(".map li li li .words")).to_have_text([UNITS[2][0], UNITS[4][0]])
-    expect(page.locator(".feedback")).to_contain_text("Nothing to suggest")
+    expect(page.locator(".feedback")).to_contain_text("You answer people who disagree")
     write(page, ESSAY.rpartition("\n")[0])
     expect(page.locator(".unit b")).to_have_text(NAMES[:3])
-    expect(page.locator(".feedback li")).to_contain_text("objection")
+    expect(page.locator(".checklist li").nth(3)).to_contain_text("Not sureThe other side")
     write(page, "Good morning.")
     expect(page.locator("#results h2")).to_have_text("No argument found")
 
@@ -363,3 +363,39 @@ def test_two_tabs_keep_each_others_work(page):
     write(other, "I think so.")
     page.get_by_role("link", name="All texts (2)").click()
     expect(page.locator(".gist")).to_have_text([UNITS[0][0], "so"])
+
+
+def test_a_task_and_a_second_draft_reach_the_feedback(page):
+    first = ESSAY.rpartition("\n")[0]
+    write(page, first)
+    page.get_by_label("Task").fill("Homework")
+    page.get_by_label("Task").blur()
+    expect(page.locator(".next")).to_contain_text("Read the task again")
+    page.locator("summary", has_text="More").click()
+    page.get_by_role("button", name="Start a second draft").click()
+    expect(page.locator(".feedback")).to_contain_text("the same as before")
+    write(page, ESSAY)
+    expect(page.locator(".feedback")).to_contain_text("Now there: The other side")
+    page.reload()
+    expect(page.get_by_label("Task")).to_have_value("Homework")
+    expect(page.locator(".feedback")).to_contain_text("You added")
+
+
+def test_a_class_shows_what_it_lacks_and_takes_second_drafts(page):
+    def files(*texts):
+        return [
+            {"name": f"{name}.txt", "mimeType": "text/plain", "buffer": text.encode()}
+            for name, text in zip("ab", texts, strict=True)
+        ]
+
+    first = ESSAY.rpartition("\n")[0]
+    page.get_by_label("Task").fill("Homework")
+    page.get_by_label("Task").blur()
+    page.locator("#files").set_input_files(files(first, first))
+    expect(page.locator("#overview .feedback li")).to_have_text(["The task: 2 of 2"])
+    page.locator("#overview input[type=file]").set_input_files(files(ESSAY, first))
+    expect(page.locator("td[data-label='The other side']")).to_have_text(["✓ Found", "? Not sure"])
+    page.locator("summary", has_text="Download all").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Checklists as CSV").last.click()
+    assert '"counter-argument, answer"' in download.value.path().read_text("utf-8")

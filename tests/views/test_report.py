@@ -7,15 +7,16 @@ import sys
 from itertools import pairwise
 from xml.etree import ElementTree
 
+import pypdfium2
 import pytest
 
 import spacy_argmine
 from spacy_argmine import ArgmineError, ArgumentGraph, Finding, Relation, Unit
-from spacy_argmine._graph.feedback import MESSAGES
 from spacy_argmine._views.dot import render_dot
 from spacy_argmine._views.report import render_report, render_sides
 from spacy_argmine._views.svg import render_svg
 
+from ..feedback.essays import ENDING, ONE_SIDED, OPENING, OTHER_SIDE, REASON, school
 from ..helpers import RICH, ROOT, TRAMS, graph
 from .samples import PAPER, RECIPE
 
@@ -138,7 +139,7 @@ def test_gold_against_predicted_marks_what_differs(show):
 
 def test_jupyter_gets_a_fragment_and_an_unread_doc_an_error(essays):
     fragment = spacy_argmine.render(TRAMS)._repr_html_()
-    assert (fragment[:7], "<html" in fragment, "Feedback" in fragment) == ("<style>", False, True)
+    assert (fragment[:7], "<html" in fragment, "Checklist" in fragment) == ("<style>", False, True)
     with pytest.raises(ArgmineError, match="no arguments yet"):
         spacy_argmine.render(essays.make_doc("Hello."))
 
@@ -162,7 +163,7 @@ def test_graphviz_draws_the_text_as_it_is():
 
 
 def test_the_report_gives_the_source_the_chance_of_arguing_and_pages(show):
-    page = show(render_report([PAPER, RECIPE, RICH], MESSAGES))
+    page = show(render_report([PAPER, RECIPE, RICH]))
     rows = page.locator("#index tr").evaluate_all(
         "all => all.map(row => [...row.cells].map(cell => cell.innerText))"
     )
@@ -179,7 +180,7 @@ def test_the_report_gives_the_source_the_chance_of_arguing_and_pages(show):
         "Chance that this text argues: 93%.",
     ]
     assert paper.locator(".node.u4 .caption").text_content() == "5 Claim · Against · p. 3"
-    assert paper.locator("li", has_text="some nurses").locator("span").inner_text() == "p. 2"
+    assert paper.locator("td .quote", has_text="some nurses").locator("span").inner_text() == "p. 2"
     assert [line for line in recipe.inner_text().splitlines() if line] == [
         *("soup", "Index"),
         "No argument found. Chance that this text argues: 4%.",
@@ -244,3 +245,25 @@ def test_help_does_not_wait_for_jinja():
     imports = subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stderr
     assert b"_views.terminal" in imports
     assert b"jinja2" not in imports
+
+
+def test_a_class_has_an_overview_and_a_printed_page_for_each_pupil(show):
+    long = " ".join(["considerably lengthy wording"] * 30)
+    parts = [OPENING, REASON, REASON.replace("Workers need a way", "Taxis cost so"), OTHER_SIDE]
+    markup = "".join([*parts, ENDING]).replace("]", f" {long}]")
+    wordy = [school(markup, id=MARKUP), ONE_SIDED, RECIPE]
+    earlier = [TRAMS._replace(id=essay.id) for essay in wordy]
+    found = spacy_argmine.class_feedback(wordy, prompt="Night trams", earlier=earlier)
+    page = show(found.overview())
+    assert page.locator(".tally tr").nth(1).inner_text().split() == [
+        "The",
+        "other",
+        "side",
+        "1",
+        "0",
+        "1",
+    ]
+    assert page.locator(".class tr").nth(2).locator(".status").count() == 7
+    assert page.locator("script, img").count() == 0
+    for paper in ("A4", "Letter"):
+        assert len(pypdfium2.PdfDocument(show(found.handouts()).pdf(format=paper))) == 3

@@ -3,11 +3,12 @@ import re
 import pytest
 
 from spacy_argmine._cli.output import screen_for
-from spacy_argmine._graph.feedback import MESSAGES, feedback_on
+from spacy_argmine._feedback.remarks import MESSAGES
+from spacy_argmine._feedback.reviewer import Reviewer
+from spacy_argmine._views.feedback import render_feedback
 from spacy_argmine._views.terminal import (
     PLAIN,
     Screen,
-    render_feedback,
     render_outline,
     render_tree,
 )
@@ -17,10 +18,11 @@ from .samples import PAPER, RECIPE
 
 
 def feedback_view(graph, screen=PLAIN):
-    return render_feedback(graph, feedback_on(graph, MESSAGES), screen)
+    reviewer = Reviewer(MESSAGES)
+    return render_feedback(reviewer.review(graph), reviewer.wording, screen)
 
 
-VIEWS = [render_tree, render_outline, feedback_view]
+VIEWS = [render_tree, render_outline]
 
 
 @pytest.mark.parametrize("width", [None, 24, 40])
@@ -94,7 +96,7 @@ def test_no_chance_is_rounded_to_a_certainty(argues, shown):
 def test_units_and_findings_have_their_page():
     assert re.findall(r"\[1.00, p. (\d)]", render_tree(PAPER)) == ["1", "3", "2", "2", "2", "3"]
     assert "(against) the service is costly [p. 3]" in render_outline(PAPER)
-    assert '"some nurses drive" [p. 2]' in feedback_view(PAPER)
+    assert "“some nurses drive” [p. 2]" in feedback_view(PAPER)
 
 
 @pytest.mark.parametrize("pages", [12, "12-14", ["12", "14"], [], None])
@@ -103,3 +105,12 @@ def test_other_metadata_of_the_same_names_is_no_error(pages):
     lines = render_tree(TRAMS._replace(metadata=metadata)).splitlines()
     assert lines.pop(1) == "Ann, Bo · 2024"
     assert lines == render_tree(TRAMS).splitlines()
+
+
+def test_feedback_names_its_source_and_shows_a_pupil_no_score():
+    lines = feedback_view(PAPER, Screen(40, colour=True)).splitlines()
+    plain = [re.sub(r"\x1b\[[\d;]*m", "", line) for line in lines]
+    assert plain == feedback_view(PAPER, Screen(40)).splitlines()
+    assert plain[:2] == ["== trams ==", "Trams by night"]
+    assert max(map(len, plain)) <= 40 and "%" not in "".join(plain)
+    assert feedback_view(RECIPE) == "== soup ==\nThis text does not seem to argue for anything.\n"

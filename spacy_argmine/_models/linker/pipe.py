@@ -24,6 +24,7 @@ from ..._doc.storage import stored_graph
 from ..._errors import ArgmineError
 from ..._graph.editing import with_units
 from ..._graph.graph import ArgumentGraph
+from ..._graph.roles import COUNTERCLAIM, REBUTTAL
 from ..._graph.runs import numbered_runs
 from ..._graph.scheme import Scheme
 from ..._graph.sides import sides_of
@@ -31,6 +32,7 @@ from ..._graph.units import Unit
 from ..._graph.vocabulary import polarity
 from ..base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, GraphPipe, Scorer
 from ..detector.votes import VOTES
+from ..expected import ROLE_COUNTS
 from .module import UNKNOWN, LinkerInputs, LinkerScores
 
 
@@ -174,6 +176,8 @@ class ArgumentLinker(GraphPipe):
             layout = get_layout(doc)
             middles = [sum(layout.locate(unit)) // 2 for unit in graph.units]
             sentences = layout.numbers(Gap.SENTENCE)[middles]
+            counts = [labeller.expected_objections(*own[2:4]) for own in each]
+            ROLE_COUNTS[doc] = dict(zip((COUNTERCLAIM, REBUTTAL), np.sum(counts, 0), strict=True))
             is_thesis = labeller.choose(graph.units, scores[0], votes.odds[middles], sentences)
             decoded = [
                 labeller.decode_around(is_thesis[part], *own)

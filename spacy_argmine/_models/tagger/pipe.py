@@ -13,6 +13,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..._bridge import Batch, as_tensors, initialize_head
+from ..._decoding import overlap
 from ..._decoding.chain import Floats, marginals, viterbi
 from ..._decoding.tags import TagSet, resolve_targets
 from ..._decoding.trees import ROOT
@@ -24,8 +25,11 @@ from ..._graph.graph import ArgumentGraph
 from ..._graph.runs import Run, runs_of
 from ..._graph.units import Relation, Unit, predicted_score
 from ..base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, Scorer
+from ..expected import LABEL_COUNTS
 from ..roles import RolePipe
 from .module import TaggerInputs, TaggerScores
+
+_OVERLAP_THRESHOLD, _SAMPLES = 0.35, 100
 
 
 @Language.factory(
@@ -34,21 +38,36 @@ from .module import TaggerInputs, TaggerScores
     default_config={
         "model": {"@architectures": "spacy-argmine.Tagger.v1", "tok2vec": DEFAULT_TOK2VEC},
         "relations": True,
+        "overlap_thresholds": None,
         "scorer": DEFAULT_SCORER,
     },
     default_score_weights=SCORE_WEIGHTS,
 )
 def make_tagger(
-    nlp: Language, name: str, model: Model[Any, Any], relations: bool, scorer: Scorer | None
+    nlp: Language,
+    name: str,
+    model: Model[Any, Any],
+    relations: bool,
+    overlap_thresholds: dict[str, float] | None,
+    scorer: Scorer | None,
 ) -> "ArgumentTagger":
-    """With `relations`, tags carry distance and stance too; without, only BIO and type."""
+    """With `relations`, tags carry distance and stance too; without, only BIO and type.
+
+    `overlap_thresholds` suits long units. A unit then scores the probability that a true one shares
+    half of each, and needs the threshold of its label, or else 0.35.
+    """
+    if relations and overlap_thresholds is not None:
+        raise ArgmineError("overlap_thresholds needs relations = false")
     tagger = ArgumentTagger(nlp.vocab, model, name, scorer)
+    tagger.overlap_thresholds = overlap_thresholds
     tagger.cfg["relations"] = relations
     return tagger
 
 
 class ArgumentTagger(RolePipe):
     """The pipe `argument_tagger`, which finds units, or whole graphs, by tagging words."""
+
+    overlap_thresholds: dict[str, float] | None = None
 
     def initialize(
         self,
@@ -70,6 +89,8 @@ class ArgumentTagger(RolePipe):
         return self._decode(docs, self.model.predict(Batch(docs, inputs)))
 
     def _decode(self, docs: Sequence[Doc], scores: TaggerScores) -> list[ArgumentGraph]:
+        if self.overlap_thresholds is not None:
+            return self._decode_by_overlap(docs, scores, self.overlap_thresholds)
         layouts = [get_layout(doc) for doc in docs]
         emissions, lengths = scores.emissions.detach().cpu(), scores.lengths.cpu().numpy()
         if scores.transitions is None:
@@ -80,12 +101,42 @@ class ArgumentTagger(RolePipe):
         mask = np.arange(emissions.shape[1]) < lengths[:, None]
         bounds = np.cumsum([len(layout) for layout in layouts])[:-1]
         paths, tag_marginals = np.split(best[mask], bounds), np.split(likely[mask], bounds)
+        for doc, tag_marginal in zip(docs, tag_marginals, strict=True):
+            self._leave_counts(doc, tag_marginal[:, 1::2].sum(axis=0))
         return [
             self._graph(text_of(doc), layout, path.tolist(), tag_marginal)
             for doc, layout, path, tag_marginal in zip(
                 docs, layouts, paths, tag_marginals, strict=True
             )
         ]
+
+    def _decode_by_overlap(
+        self, docs: Sequence[Doc], scores: TaggerScores, thresholds: dict[str, float]
+    ) -> list[ArgumentGraph]:
+        if scores.transitions is None:
+            raise ArgmineError("overlap_thresholds needs a model with crf = true")
+        labels = [role.label for role in self._tags.roles]
+        least = [thresholds.get(label, _OVERLAP_THRESHOLD) for label in labels]
+        emissions, steps = (each.detach().cpu().numpy() for each in scores[:2])  # type: ignore[union-attr]
+        lengths = scores.lengths.cpu().numpy()
+        rows, graphs = zip(emissions, marginals(emissions, steps, lengths), strict=True), []
+        for doc in docs:
+            layout, units, counts = get_layout(doc), [], np.zeros(len(labels))
+            for first, last in self._windows(layout):
+                emitted, likely = (each[: last - first] for each in next(rows))
+                counts += likely[:, 1::2].sum(axis=0)
+                ranked = overlap.candidates(overlap.sample_paths(emitted, steps, _SAMPLES))
+                for start, end, role, probability in overlap.choose(ranked, least):
+                    extent = layout.offsets(first + start, first + end)
+                    units.append(Unit(*extent, labels[role], score=predicted_score(probability)))
+            self._leave_counts(doc, counts)
+            graphs.append(ArgumentGraph(text_of(doc), units))
+        return graphs
+
+    def _leave_counts(self, doc: Doc, by_role: Floats) -> None:
+        counts = LABEL_COUNTS[doc] = {}
+        for (label, *_), count in zip(self.label_data, by_role.tolist(), strict=True):
+            counts[label] = counts.get(label, 0.0) + count
 
     def _prepare_update(
         self, docs: list[Doc], golds: list[ArgumentGraph | None]

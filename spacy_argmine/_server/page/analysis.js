@@ -2,9 +2,9 @@
 
 import { call } from "./api.js";
 import { button } from "./dom.js";
-import { keptFeedback } from "./feedback.js";
+import { keep, keptFeedback, withSettings } from "./feedback.js";
 import { say, unsay } from "./messages.js";
-import { graphOf, recordOf } from "./records.js";
+import { graphOf } from "./records.js";
 import { merge } from "./revising.js";
 import * as store from "./store.js";
 
@@ -56,6 +56,7 @@ async function mine(docs) {
       ...doc,
       ...merge(doc, found),
       argues: found.argues,
+      checks: found.checks,
       notices,
       model,
       unread: null,
@@ -65,14 +66,15 @@ async function mine(docs) {
 }
 
 async function review(docs) {
-  const answer = await ask("v1/review", docs, { documents: docs.map(recordOf) });
+  const answer = await ask("v1/review", docs, withSettings(docs));
+  if (answer) keep("wording", answer.wording);
   answer?.documents.forEach(({ outline, feedback }, n) => {
     const doc = docs[n];
     if (store.get(doc.key) !== doc) return;
     const keys = outline.map((point) => doc.units[point.unit].key);
     store.put({
       ...doc,
-      review: { outline: keys, feedback: keptFeedback(feedback, answer.checked, doc) },
+      review: { outline: keys, feedback: keptFeedback(feedback, doc) },
       reviewed: true,
     });
   });

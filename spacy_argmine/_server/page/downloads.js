@@ -2,11 +2,14 @@
 
 import { request } from "./api.js";
 import { counted, h, menu } from "./dom.js";
+import { withSettings } from "./feedback.js";
 import { say, unsay } from "./messages.js";
-import { recordOf } from "./records.js";
 
 const FORMATS = [
   ["html", "html", "Report", "A page to print or pass on"],
+  ["handout", "html", "Handouts", "The feedback, to print on a page for each writer"],
+  ["overview", "html", "Class overview", "Each position and checklist, and what is lacking"],
+  ["csv", "csv", "Checklists as CSV", "For a spreadsheet"],
   ["svg", "svg", "Map", "A picture (SVG)"],
   ["jsonl", "jsonl", "Annotations as JSONL", "To open here again, or to train a model"],
   ["brat", "zip", "Annotations as BRAT", "A zip archive, for the same uses"],
@@ -18,7 +21,7 @@ async function download(docs, name, format, suffix) {
   const ready = docs.filter((doc) => !doc.unread || doc.corrected);
   if (!ready.length) return say("download", "error", "There is no analysed text to download yet.");
   try {
-    const response = await request("v1/export", { format, documents: ready.map(recordOf) });
+    const response = await request("v1/export", { format, ...withSettings(ready) });
     const href = URL.createObjectURL(await response.blob());
     h("a", { href, download: `${name}.${suffix}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -11,11 +11,13 @@ const ESSAYS = {
   units: [THESIS, CLAIM, PREMISE],
   stances: { [CLAIM]: ["For", "Against"] },
   relations: ["supports", "attacks"],
+  roles: { [THESIS]: "thesis", [CLAIM]: "claim", [PREMISE]: "premise" },
   isEssay: true,
 };
 const OPPOSING = /^(attacks?|against|con|partial-attack|reb|und|rebut|undercut)$/i;
 
 export const opposes = (label) => OPPOSING.test(label ?? "");
+export const partOf = (unit, { roles }) => unit.attributes?.argument_role ?? roles[unit.label];
 export const wordFor = (label, { isEssay }) =>
   isEssay ? WORDS[label] : capitalised(label || "part");
 export const mappingModels = () => server.models.filter((model) => !model.needs_topic);
@@ -46,6 +48,7 @@ export function labelsFor(doc) {
     units,
     stances,
     relations: relations.length ? relations : ESSAYS.relations,
+    roles: { ...ESSAYS.roles, ...model?.labels.roles },
     isEssay: false,
   };
 }

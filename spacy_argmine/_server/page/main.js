@@ -3,6 +3,7 @@
 import { analysis } from "./analysis.js";
 import { call, forgetKey } from "./api.js";
 import { button, byId, fill, h, select } from "./dom.js";
+import { keep, settings } from "./feedback.js";
 import { chooseFiles, watchFiles } from "./files.js";
 import { mappingModels } from "./labels.js";
 import { say, unsay } from "./messages.js";
@@ -46,6 +47,7 @@ function draw(how) {
   byId("to-texts").ariaCurrent = isSides ? null : "page";
   byId("to-sides").ariaCurrent = isSides ? "page" : null;
   byId("new-text").hidden = byId("open-files").hidden = isSides;
+  byId("task").hidden = isSides;
   analysis.first = doc?.key;
   if (!how.isAnswer) drawModel(isSides);
   if (doc) drawText(doc, how);
@@ -72,6 +74,12 @@ async function connect() {
 byId("new-text").addEventListener("click", () => {
   openDocuments([{}]);
   byId("text").focus();
+});
+byId("prompt").value = settings.prompt;
+byId("prompt").addEventListener("change", ({ target }) => {
+  keep("prompt", target.value.trim().toWellFormed());
+  for (const doc of store.all()) store.put({ ...doc, reviewed: false });
+  store.announce();
 });
 byId("open-files").addEventListener("click", chooseFiles);
 byId("clear").addEventListener("click", () => {

@@ -3,23 +3,31 @@
 import { analysis, isWaiting } from "./analysis.js";
 import { button, byId, counted, fill, h, shortened } from "./dom.js";
 import { downloadMenu } from "./downloads.js";
-import { feedbackSummary } from "./feedback.js";
+import { checklistOf, classPanel, statusOf } from "./feedback.js";
+import { readFiles } from "./files.js";
+import { sayAll } from "./messages.js";
+import { recordOf } from "./records.js";
 import { linkTo } from "./routes.js";
 import * as store from "./store.js";
 import { treeOf } from "./tree.js";
 
-const ESSAY_COLUMNS = ["Point", "Reason", "Objection"];
+const PARTS = "Parts";
 const corrected = () => store.all().filter((doc) => doc.corrected);
 
-const [title, status, head, body] = [
+const [title, status, lacking, head, body] = [
   h("h1"),
   h("span.status", { role: "status" }),
+  h("div"),
   h("thead"),
   h("tbody"),
 ];
 /** Those of the rows, so that an answer about some texts leaves the others' links in place. */
 let listed = [];
 const correctedMenu = downloadMenu("Download corrected", corrected);
+const drafts = h("input", { type: "file", multiple: true, hidden: true, onchange: readDrafts });
+const draftsButton = button("Add second drafts", () => drafts.click(), {
+  title: "Files or a table with the same names as these texts",
+});
 fill(
   byId("overview"),
   h(
@@ -27,10 +35,29 @@ fill(
     {},
     title,
     status,
-    h("div.actions", {}, correctedMenu, downloadMenu("Download all", store.all)),
+    h(
+      "div.actions",
+      {},
+      [drafts, draftsButton],
+      [correctedMenu, downloadMenu("Download all", store.all)],
+    ),
   ),
+  lacking,
   h("div.card.listing", {}, h("table", {}, head, body)),
 );
+
+function readDrafts() {
+  readFiles([...drafts.files], (records) => {
+    const unmatched = [];
+    for (const { id, text } of records) {
+      const [doc, other] = store.all().filter((each) => each.name === id && !each.unread);
+      if (!doc || other) unmatched.push(`${id}: no one analysed text has this name`);
+      else store.change(doc, { ...store.afresh(text), text, earlier: recordOf(doc) });
+    }
+    sayAll("drafts", "error", unmatched);
+  });
+  drafts.value = "";
+}
 
 function gist(doc) {
   if (doc.error) return h("span.fault", {}, `Could not be analysed: ${doc.error}`);
@@ -44,9 +71,11 @@ function gist(doc) {
 }
 
 function cells(doc, columns) {
-  const words = [...treeOf(doc).nodes.values()].map((node) => node.word);
-  const figure = (label, value) =>
-    h("td.figure", { "data-label": label }, doc.units.length ? value : "");
+  const line = (label) => {
+    const check = checklistOf(doc).find((each) => each.title === label);
+    const shown = label === PARTS ? doc.units.length || "" : check && statusOf(check);
+    return h("td.figure", { "data-label": label }, shown);
+  };
   const discard = () => confirm(`Remove “${doc.name}” from this browser?`) && store.remove(doc.key);
   return [
     h(
@@ -57,10 +86,7 @@ function cells(doc, columns) {
       doc.corrected && h("span.badge", {}, "Corrected"),
     ),
     h("td.gist", { dir: "auto" }, gist(doc)),
-    columns.map(([label, word]) =>
-      figure(label, words.filter((each) => !word || each === word).length),
-    ),
-    figure("Suggestions", feedbackSummary(doc)),
+    columns.map(line),
     h(
       "td.remove",
       {},
@@ -77,8 +103,9 @@ function cells(doc, columns) {
 export function drawOverview() {
   const docs = store.all();
   const waiting = docs.filter(isWaiting).length;
-  const areEssays = docs.every((doc) => treeOf(doc).labels.isEssay);
-  const columns = areEssays ? ESSAY_COLUMNS.map((word) => [`${word}s`, word]) : [["Parts"]];
+  const lines = docs.map(checklistOf).find((checklist) => checklist.length);
+  const columns = lines?.map((check) => check.title) ?? [PARTS];
+  fill(lacking, classPanel(docs));
   title.textContent = counted(docs.length, "text");
   const isBusy = waiting > 0 && !analysis.isStopped;
   status.textContent = isBusy
@@ -89,9 +116,7 @@ export function drawOverview() {
   status.classList.toggle("busy", isBusy);
   correctedMenu.hidden = !corrected().length;
   const heading = (words, kind = "") => h(`th.${kind}`, { scope: "col" }, words);
-  const figures = [...columns.map(([label]) => label), "Suggestions"].map((label) =>
-    heading(label, "figure"),
-  );
+  const figures = columns.map((label) => heading(label, "figure"));
   const headings = h("tr", {}, heading("Text"), heading("Main point"), figures, h("td"));
   if (docs.length === listed.length && headings.textContent === head.textContent) {
     docs.forEach((doc, n) => doc !== listed[n] && fill(body.rows[n], cells(doc, columns)));

@@ -32,7 +32,7 @@ export function mapped(unit, convert) {
 }
 
 /** Units get keys, which outlast a change of their order. */
-export function graphOf({ text, units, relations, argues }) {
+export function graphOf({ text, units, relations, argues, checks }) {
   const { toShown } = offsetsOf(text);
   const keyed = units.map(({ id, text: _, ...unit }) => ({
     ...mapped(unit, toShown),
@@ -43,7 +43,7 @@ export function graphOf({ text, units, relations, argues }) {
     source: keyed[link.source].key,
     target: keyed[link.target].key,
   }));
-  return { units: keyed, links, argues };
+  return { units: keyed, links, argues, checks };
 }
 
 export function recordOf(doc) {
@@ -61,6 +61,7 @@ export function recordOf(doc) {
     })),
     // A model's doubt says nothing about a text that a person has annotated.
     argues: doc.corrected ? null : doc.argues,
+    checks: doc.units.some((unit) => unit.score < 1) ? doc.checks : null,
     metadata: doc.metadata,
   };
 }

@@ -1,6 +1,7 @@
 // The user's documents and their history. A document is never changed, only replaced.
 //
-// Its fields: key, name, text, units, links, argues, metadata; `added`, its place in the list;
+// Its fields: key, name, text, units, links, argues, checks, metadata; `added`, its place in the
+// list; `earlier`, the record of an earlier draft;
 // `unread`, the range that the model has yet to read; `corrected`; `review` and `reviewed`;
 // `notices`, `error`, `model` and `isSample`.
 
@@ -25,6 +26,9 @@ export const all = () =>
 export const subscribe = (listener) => listeners.push(listener);
 export const announce = (how = {}) => listeners.forEach((listener) => listener(how));
 export const wholeOf = (text) => ({ start: 0, end: asShown(text).length });
+
+/** The changes with which a text is analysed anew. */
+export const afresh = (text) => ({ units: [], links: [], corrected: false, unread: wholeOf(text) });
 
 /** Without a word to the listeners. */
 export function put(doc) {

@@ -8,7 +8,7 @@ import { feedbackPanel } from "./feedback.js";
 import { rangeControls, unitControls } from "./inspector.js";
 import { mapPanel, unfoldTo } from "./map.js";
 import { drawMarks, scrollToText } from "./marks.js";
-import { asShown } from "./records.js";
+import { asShown, recordOf } from "./records.js";
 import { revise } from "./revising.js";
 import { go, linkTo, openDocuments } from "./routes.js";
 import * as store from "./store.js";
@@ -183,12 +183,11 @@ function step(way) {
 }
 
 function startAfresh() {
-  store.change(current(), {
-    units: [],
-    links: [],
-    corrected: false,
-    unread: store.wholeOf(current().text),
-  });
+  store.change(current(), store.afresh(current().text));
+}
+
+function keepDraft() {
+  if (!current().unread) store.change(current(), { earlier: recordOf(current()) });
 }
 
 function discard() {
@@ -229,6 +228,7 @@ fill(
   byId("text-menus"),
   downloadMenu("Download", () => [current()]),
   menu("More", [
+    ["Start a second draft", "The feedback then says what you change from here on", keepDraft],
     ["Analyse afresh", "Sets your corrections aside; Undo brings them back", startAfresh],
     ["Remove this text", "From this browser", discard],
   ]),

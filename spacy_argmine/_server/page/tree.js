@@ -1,13 +1,22 @@
 // A document's units as a tree, each with its number and the words for its role.
 
-import { CLAIM, PREMISE, THESIS, labelsFor, opposes, wordFor } from "./labels.js";
+import { PREMISE, labelsFor, opposes, partOf, wordFor } from "./labels.js";
 import { asShown } from "./records.js";
 
 const KINDS = ["point", "reason", "thesis", "other", "answer"];
+const KIND_OF_PART = {
+  thesis: "thesis",
+  claim: "point",
+  premise: "reason",
+  counterclaim: "objection",
+  rebuttal: "answer",
+};
 const trees = new WeakMap();
 
 function roleOf({ unit, links, parent }, labels) {
   const word = wordFor(unit.label, labels);
+  const part = partOf(unit, labels);
+  if (!labels.isEssay && part) return [word, KIND_OF_PART[part] ?? "other"];
   if (!labels.isEssay)
     return [word, KINDS[Math.max(labels.units.indexOf(unit.label), 0) % KINDS.length]];
   if (!opposes(links[0]?.label ?? unit.stance)) return [word, word.toLowerCase()];
@@ -24,7 +33,7 @@ function build(doc) {
   );
   for (const link of doc.links) nodes.get(link.source).links.push(link);
   const outline = (doc.review?.outline ?? []).map((key) => nodes.get(key)).filter(Boolean);
-  const isThesis = (node) => node.unit.label === THESIS;
+  const isThesis = (node) => partOf(node.unit, labels) === "thesis";
   const thesis = outline.find(isThesis) ?? [...nodes.values()].find(isThesis);
   for (const node of nodes.values()) {
     const target =
@@ -53,7 +62,8 @@ function build(doc) {
     for (const node of reached.reverse())
       node.below = node.children.reduce((sum, child) => sum + 1 + child.below, 0);
   }
-  const main = thesis ?? outline[0] ?? roots.find((node) => node.unit.label === CLAIM);
+  const isClaim = (node) => partOf(node.unit, labels) === "claim";
+  const main = thesis ?? outline[0] ?? roots.find(isClaim);
   return { nodes, roots, thesis, main, outline, labels };
 }
 

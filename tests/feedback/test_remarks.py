@@ -5,7 +5,7 @@ import pytest
 
 import spacy_argmine
 from spacy_argmine import ArgmineError, ArgumentGraph
-from spacy_argmine._graph.feedback import DEFAULT_CODES, MESSAGES
+from spacy_argmine._feedback.remarks import DEFAULT_CODES, MESSAGES
 from spacy_argmine._metrics.feedback import score_feedback
 
 from ..helpers import ESSAY, RICH, ROOT, TRAMS, graph
@@ -48,7 +48,9 @@ def test_findings_that_a_model_often_gets_wrong_are_withheld_from_predictions_on
     )
     predicted = ArgumentGraph(gold.text, [replace(unit, score=0.9) for unit in gold.units])
     assert [text for _, text in findings(gold)] == [None, "They are clean", "they are fast"]
-    assert findings(predicted) == [("unsupported-claim", "They are clean")]
+    assert [text for _, text in findings(predicted)] == [None, "They are clean"]
+    doubted = predicted._replace(checks={"counter-argument": "unsure"})
+    assert findings(doubted) == [("unsupported-claim", "They are clean")]
 
 
 def test_counts_and_other_schemes():
@@ -67,7 +69,7 @@ def test_precision_and_recall_are_against_the_gold_findings():
 
 
 def test_the_defaults_are_those_that_were_precise_on_dev():
-    dev = json.loads((ROOT / "metrics/essays-feedback.json").read_text())["dev"]
+    dev = json.loads((ROOT / "metrics/general-feedback.json").read_text())["dev"]["findings"]
     precise = {code for code, s in dev.items() if s["predicted"] >= 10 and s["precision"] >= 0.7}
     assert precise == DEFAULT_CODES
 
@@ -78,7 +80,12 @@ def test_the_extension_and_the_command_agree(essays, argmine, tmp_path):
     doc = essays(text)
     assert {finding.code for finding in doc._.argument_feedback.findings} <= DEFAULT_CODES
     expected = spacy_argmine.feedback(doc, MESSAGES).findings
-    record = json.loads(argmine("feedback", tmp_path, "--all", "-f", "jsonl", "--utf16")[1])
+    record = json.loads(
+        argmine("feedback", tmp_path, "-m", "essays", "--all", "-f", "jsonl", "--utf16")[1]
+    )
     assert [f["code"] for f in record["findings"]] == [f.span.label_ for f in expected] != []
     assert all(f["end_utf16"] == f["end"] + 1 for f in record["findings"])
-    assert expected[0].message in argmine("feedback", tmp_path, "--all")[1]
+    assert (
+        doc._.argument_feedback.next_step
+        in argmine("feedback", tmp_path, "-m", "essays", "--all")[1]
+    )

@@ -1,0 +1,1 @@
+"""Feedback for writers, from a graph. Standard library only."""
