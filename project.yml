@@ -15,6 +15,7 @@ vars:
   snli: "assets/snli_1.0.zip"
   cdcp: "assets/cdcp_acl17.zip"
   abstrct: "assets/abstrct-master.zip"
+  persuade: "assets/feedback-prize-2021.zip"
   # The folder of the German XML files.
   microtexts: "assets/microtexts-de"
   # Other people's texts that the general models also learn from, if they are there.
@@ -35,10 +36,15 @@ vars:
 
 directories: ["assets", "corpus", "training", "metrics", "packages"]
 
+# spaCy's own `checksum` is an MD5, and only SHA-256 sums are known: `check-assets` compares those.
 assets:
   - dest: "assets/ArgumentAnnotatedEssays-2.0.zip"
-    url: "https://tudatalib.ulb.tu-darmstadt.de/bitstream/handle/tudatalib/2422/ArgumentAnnotatedEssays-2.0.zip"
+    url: "https://tudatalib.ulb.tu-darmstadt.de/bitstreams/1ae1718d-7e65-42ba-9e84-dbf52fe92f56/download"
     description: "Argument Annotated Essays v2. If the site refuses the download, save it here by hand."
+    sha256: "7d592ccdebfcce580b2d3d9bb53c93da691cbb3ac2741e8d403a7d1599e60de7"
+  - dest: "assets/feedback-prize-2021.zip"
+    description: "PERSUADE 1.0. Kaggle needs an account, so save it here by hand."
+    extra: true
   - dest: "assets/CE-ACL-2014.v0.zip"
     url: "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_CE-ACL-2014.v0.zip"
     extra: true
@@ -56,9 +62,11 @@ assets:
     extra: true
   - dest: "assets/WikiQACorpus.zip"
     url: "https://download.microsoft.com/download/E/5/f/E5FCFCEE-7005-4814-853D-DAA7C66507E0/WikiQACorpus.zip"
+    sha256: "467c13f9e104552c0a9c16f41836ca8d89f9c0cc4b6e4355e104d5c3109ffa45"
     extra: true
   - dest: "assets/snli_1.0.zip"
     url: "https://nlp.stanford.edu/projects/snli/snli_1.0.zip"
+    sha256: "afb3d70a5af5d8de0d9d81e2637e0fb8c22d1235c2749d83125ca43dab0dbd3e"
     extra: true
   - dest: "assets/cdcp_acl17.zip"
     url: "https://facultystaff.richmond.edu/~jpark/data/cdcp_acl17.zip"
@@ -73,12 +81,19 @@ assets:
 workflows:
   all: [convert, train, export, evaluate, package]
   general: [general-prepare, general-train, general-export]
+  school: [school-convert, school-train, school-export]
   corpora: [comments-train, abstrct-train, microtexts-train]
   debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
   eger: [convert, eger-prepare, eger-compare]
   laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
 
 commands:
+  - name: check-assets
+    help: "Compare the downloads with their known checksums"
+    script:
+      - "python scripts/check_assets.py project.yml"
+    no_skip: true
+
   - name: general-prepare
     help: "Join Open Arguments with those of the other corpora that are at hand"
     script:
@@ -103,7 +118,8 @@ commands:
     script:
       - >-
         python scripts/export_general.py training/${vars.general} configs/${vars.general}.meta.json
-        corpus/general/dev.spacy training/${vars.general}/model-export
+        corpus/general/dev.spacy training/${vars.general}/model-export --essays '${vars.essays}'
+        --persuade '${vars.persuade}'
     deps: ["training/${vars.general}/model-best"]
     outputs: ["training/${vars.general}/model-export"]
     no_skip: true
@@ -117,6 +133,53 @@ commands:
       - >-
         python scripts/score_general.py essays '${vars.genres}' '${vars.essays}'
         metrics/essays-genres.json --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: school-convert
+    help: "Convert PERSUADE, and draw the texts to train on"
+    script:
+      - >-
+        python -m spacy_argmine convert '${vars.persuade}' corpus/persuade --from persuade --to jsonl
+      - "python scripts/prepare_school.py corpus/persuade corpus/school"
+    outputs: [corpus/school/train.jsonl, corpus/school/dev.spacy]
+    no_skip: true
+
+  - name: school-train
+    help: "Train the school model, from the weights of the bundled general model"
+    script:
+      - >-
+        python -m spacy train configs/school.cfg --output training/school --gpu-id ${vars.gpu_id}
+        --paths.train corpus/school/train.jsonl --paths.dev corpus/school/dev.spacy
+    deps: [configs/school.cfg, corpus/school/train.jsonl]
+    outputs: [training/school/model-best]
+
+  - name: school-export
+    help: "Average its last checkpoints, choose its thresholds on dev, and score it on test"
+    script:
+      - >-
+        python scripts/export_school.py training/school configs/school.meta.json
+        corpus/school/dev.spacy corpus/persuade/test.jsonl training/school/model-export
+    deps: [training/school/model-best]
+    outputs: [training/school/model-export]
+    no_skip: true
+
+  - name: feedback-evaluate
+    help: "Score the bundled models' spans, checklists and findings on PERSUADE"
+    script:
+      - "python scripts/score_feedback.py school corpus/persuade metrics/school-feedback.json"
+      - >-
+        python scripts/score_feedback.py general corpus/persuade metrics/general-feedback.json
+        --essays '${vars.essays}'
+    deps: [corpus/persuade/test.jsonl]
+    no_skip: true
+
+  - name: release
+    help: "Put the export of `model` into the package, sharing what it can; only for a release"
+    script:
+      - >-
+        python scripts/bundle_model.py training/${vars.model}/model-export
+        spacy_argmine/models/${vars.model}
+    deps: ["training/${vars.model}/model-export"]
     no_skip: true
 
   # The corpus is not among the deps, so that a missing one gets the converter's message.
@@ -166,9 +229,6 @@ commands:
       - >-
         python -m spacy_argmine evaluate training/${vars.config}/model-export corpus/essays/test.spacy
         --output metrics/${vars.config}-test.json --gpu-id ${vars.gpu_id}
-      - >-
-        python scripts/score_feedback.py training/${vars.config}/model-export corpus/essays
-        metrics/${vars.config}-feedback.json
     deps: ["training/${vars.config}/model-export", corpus/essays/dev.spacy, corpus/essays/test.spacy]
     outputs: ["metrics/${vars.config}-dev.json", "metrics/${vars.config}-test.json"]
     no_skip: true
@@ -208,16 +268,22 @@ commands:
     outputs: [training/stock/model-best]
 
   - name: benchmark
-    help: "Measure the essay pipelines' layout tolerance, speed and memory"
+    help: "Measure the bundled pipelines' layout tolerance, speed and memory"
     script:
-      - "python benchmarks/layouts.py corpus/essays/test.spacy --output metrics/essays-layouts.json"
+      - >-
+        python benchmarks/layouts.py corpus/essays/test.spacy --model general
+        --output metrics/general-layouts.json
+      - >-
+        python benchmarks/layouts.py corpus/essays/test.spacy --model essays
+        --output metrics/essays-layouts.json
       - >-
         python benchmarks/layouts.py corpus/essays/test.spacy --model essays-large
         --output metrics/essays-large-layouts.json
       - >-
         python benchmarks/speed.py corpus/essays/test.spacy --stock training/stock/model-best
-        --output metrics/essays-speed.json
-      - "python benchmarks/scaling.py corpus/essays/test.spacy --output metrics/essays-scaling.json"
+        --output metrics/speed.json
+      - "python benchmarks/scaling.py corpus/essays/test.spacy --output metrics/scaling.json"
+      - "python benchmarks/serve.py corpus/essays/test.spacy --output metrics/serve.json"
     deps: [corpus/essays/test.spacy, training/stock/model-best]
     no_skip: true
 
@@ -298,8 +364,8 @@ commands:
     deps:
       - configs/debate.cfg
       - corpus/debate
-      - spacy_argmine/_architectures
-      - spacy_argmine/_components
+      - spacy_argmine/_encoders
+      - spacy_argmine/_models
       - spacy_argmine/_nn
       - spacy_argmine/_text
       - spacy_argmine/_training
@@ -314,8 +380,8 @@ commands:
     deps:
       - configs/stance.cfg
       - corpus/stance
-      - spacy_argmine/_architectures
-      - spacy_argmine/_components
+      - spacy_argmine/_encoders
+      - spacy_argmine/_models
       - spacy_argmine/_nn
       - spacy_argmine/_text
       - spacy_argmine/_training

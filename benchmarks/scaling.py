@@ -30,9 +30,9 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def run(*arguments: str | Path) -> dict[str, Any]:
+def run(*arguments: str | Path, program: str | Path = COMMAND) -> dict[str, Any]:
     start = time.perf_counter()
-    peak = int(subprocess.check_output([sys.executable, "-c", _MEASURE, COMMAND, *arguments]))
+    peak = int(subprocess.check_output([sys.executable, "-c", _MEASURE, program, *arguments]))
     megabytes = peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
     return {"seconds": round(time.perf_counter() - start, 2), "peak_megabytes": round(megabytes)}
 
@@ -47,7 +47,12 @@ def mine(model: str, texts: Iterable[str], repeats: int = 1) -> dict[str, Any]:
     return size | {key: statistics.median(each[key] for each in runs) for key in runs[0]}
 
 
-def main(corpus: Path, model: str = "essays", output: Path | None = None) -> None:
+def python(code: str, repeats: int = 5) -> float:
+    runs = (run("-c", code, program=sys.executable) for _ in range(repeats))
+    return float(statistics.median(each["seconds"] for each in runs))
+
+
+def main(corpus: Path, model: str = "general", output: Path | None = None) -> None:
     texts = [graph.text for graph in read_corpus(corpus)]
     sentences = [sentence for text in texts for sentence in text.split(". ")]
     few = texts[:32]
@@ -56,9 +61,13 @@ def main(corpus: Path, model: str = "essays", output: Path | None = None) -> Non
     results = {
         "cpus": os.cpu_count(),
         "help": run("--help"),
+        "import_spacy": python("import spacy"),
+        # This also imports spacy-transformers and this package, through their entry points.
+        "blank_pipeline": python("import spacy; spacy.blank('en')"),
         "first_result": mine(model, sentences[1:2], repeats=5),
         "essays": [mine(model, few * times) for times in (1, 10)],
         "one_text": [mine(model, ["\n\n".join(few * times)]) for times in (1, 10)],
+        "at_the_limit": mine(model, ["\n\n".join(few * 100)[:1_000_000]]),
         "sentences": [mine(model, short[:count]) for count in (1_000, 10_000)],
     }
     print(json.dumps(results, indent=2))

@@ -1,6 +1,6 @@
 """Time our pipelines, a bare encoder and a stock spaCy pipeline, in one run on the same texts.
 
-The bare encoder is the one that "essays" began as: torch's forward pass alone, in float32, over
+The bare encoder is the one that "general" began as: torch's forward pass alone, in float32, over
 the same paragraphs already tokenised and padded, in length-sorted batches. The pipelines go from
 strings to graphs. The encoder and the stock pipeline each get whichever batch size is fastest, and
 the stock span finder the threshold that is best on dev. Runs alternate; each time is the median.
@@ -25,7 +25,7 @@ import spacy_argmine
 from spacy_argmine import evaluate, read_corpus
 from spacy_argmine.tools import write_json
 
-MODELS = ("essays", "essays-large")
+MODELS = ("general", "essays", "general-large", "essays-large")
 #: In paragraphs, and in essays.
 ENCODER_BATCHES, STOCK_BATCHES = (4, 8, 16), (1, 4)
 THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
@@ -69,6 +69,25 @@ def analyse(nlp: Language, texts: Sequence[str], size: int | None = None) -> Non
         doc._.arguments.to_dict()
 
 
+def after_the_encoder(nlp: Language, texts: Sequence[str], repeats: int) -> int:
+    """Words a second on one core, from strings to graphs, with the encoder's output at hand."""
+    encoder: Any = nlp.get_pipe("argument_encoder")
+    tensors = [doc.tensor for doc in encoder.pipe(map(nlp.make_doc, texts), batch_size=16)]
+
+    def run() -> None:
+        docs = list(map(nlp.make_doc, texts))
+        for doc, tensor in zip(docs, tensors, strict=True):
+            doc.tensor = tensor
+        for doc in nlp.pipe(docs, batch_size=128, disable=["argument_encoder"]):
+            doc._.arguments.to_dict()
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    median = statistics.median(seconds(run) for _ in range(repeats))
+    torch.set_num_threads(threads)
+    return round(sum(len(text.split()) for text in texts) / median)
+
+
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
@@ -76,17 +95,21 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def main(
-    corpus: Path, stock: Path | None = None, repeats: int = 3, output: Path | None = None
+    corpus: Path,
+    model: list[str] | None = None,
+    stock: Path | None = None,
+    repeats: int = 3,
+    output: Path | None = None,
 ) -> None:
     """`stock` is the pipeline that configs/stock.cfg trains. dev.spacy lies beside `corpus`."""
     golds = read_corpus(corpus)
     texts = [gold.text for gold in golds]
-    pipelines = {name: spacy_argmine.load(name) for name in MODELS}
+    pipelines = {name: spacy_argmine.load(name) for name in ("general", *(model or MODELS))}
     runs: dict[tuple[str, int], Callable[[], None]] = {
         (name, nlp.batch_size): partial(analyse, nlp, texts) for name, nlp in pipelines.items()
     }
     for size in ENCODER_BATCHES:
-        runs["encoder", size] = bare_encoder(pipelines["essays"], texts, size)
+        runs["encoder", size] = bare_encoder(pipelines["general"], texts, size)
     if stock is not None:
         pipelines["stock"] = nlp = spacy_argmine.load(stock)
         runs |= {("stock", size): partial(analyse, nlp, texts, size) for size in STOCK_BATCHES}
@@ -101,8 +124,12 @@ def main(
     for name, size in runs:
         median = statistics.median(times[name, size] for times in rounds)
         systems[name]["seconds_by_batch_size"][str(size)] = round(median, 3)
+    rest = after_the_encoder(pipelines["general"], texts, repeats)
+    systems["general"]["words_a_second_after_the_encoder"] = rest
+    features = torch.cpu.get_capabilities()
+    has_vnni = any(features.get(name) for name in ("avx_vnni", "avx512_vnni"))
     results = {
-        "machine": {"cpus": os.cpu_count(), "arch": platform.machine()},
+        "machine": {"cpus": os.cpu_count(), "arch": platform.machine(), "vnni": has_vnni},
         "torch": {"version": torch.__version__, "threads": torch.get_num_threads()},
         "documents": len(texts),
         "words": sum(len(text.split()) for text in texts),

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import srsly
-import typer
 
 from spacy_argmine import ArgmineError, ArgumentGraph, read_corpus, write_corpus
-from spacy_argmine.tools import marked_graph
+from spacy_argmine.tools import marked_graph, run_script
 
 ASSETS = Path(__file__).parents[1] / "assets"
 DEV_ONE_IN, OPENING_WORDS = 20, 220
@@ -66,4 +65,4 @@ def main(output: Path, found: Path, cdcp: Path, ce2014: Path) -> None:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    run_script(main)

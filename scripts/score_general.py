@@ -1,11 +1,11 @@
 """Score a model on each genre and on the essays, as they are and as people paste them."""
 
-import json
 import statistics
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+import spacy
 import typer
 
 import spacy_argmine
@@ -40,17 +40,20 @@ def main(
         sets[f"essays-test-{layout}"] = [tools.perturb(g, layout) for g in sets["essays-test"]]
     results: dict[str, Any] = {}
     found = {}
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    nlp = spacy_argmine.load(model)
     for name, golds in sets.items():
         texts = ((str(gold.id), gold.text) for gold in golds)
-        found[name] = list(spacy_argmine.mine(texts, model=model, gpu_id=gpu_id))
+        found[name] = list(spacy_argmine.mine(texts, model=nlp))
         results[name] = spacy_argmine.score(golds, found[name], rule="genres")
     exact = spacy_argmine.score(sets["essays-test"], found["essays-test"], rule="eger")
     results["essays-test-eger"] = {key: value for key, value in exact.items() if "f1_" in key}
     if found["plain"][0].argues is not None:
         arguing = [graph for name in GENRES if name != "plain" for graph in found[name]]
         results["argues"] = judging(arguing, found["plain"])
-    output.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    tools.write_json(results, output)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    tools.run_script(main)

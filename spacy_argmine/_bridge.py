@@ -24,6 +24,7 @@ from ._doc.layout import get_layout
 from ._errors import ArgmineError
 from ._graph.pairs import Pair
 from ._nn.hardware import half_precision
+from ._nn.layers import Rows
 from ._nn.scaling import GradientScaler
 from ._nn.shared import shared_attributes, shared_tensors
 from ._nn.weights import dump_weights, load_weights
@@ -238,14 +239,18 @@ def _head_forward(
     if batch.inputs is not None:
         rows = xp.asarray(_word_rows(batch.docs))
         filled = [array for array in arrays if len(array)]
-        joined = (filled[0] if len(filled) == 1 else xp.concatenate(filled))[rows]
-        if not joined.any() and any(token.is_alpha for doc in batch.docs for token in doc):
+        joined = filled[0] if len(filled) == 1 else xp.concatenate(filled)
+        is_blank = not joined[rows[:1]].any() and not joined[rows].any()
+        if is_blank and any(token.is_alpha for doc in batch.docs for token in doc):
             raise ArgmineError(
                 f"{model.name} got only zero vectors: its encoder is disabled, or is frozen "
                 "and missing from annotating_components"
             )
-        vectors = as_torch(joined).requires_grad_(is_train)
-        scores = shim.run(vectors, batch.inputs, is_train=is_train)
+        if not is_train and getattr(shim.module, "reads_rows", False):
+            scores = shim.run(Rows(as_torch(joined), as_torch(rows)), batch.inputs, is_train=False)
+        else:
+            vectors = as_torch(joined[rows]).requires_grad_(is_train)
+            scores = shim.run(vectors, batch.inputs, is_train=is_train)
 
     def backprop(loss: Tensor | None) -> None:
         if loss is None or vectors is None:

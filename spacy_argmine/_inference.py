@@ -7,6 +7,7 @@ from functools import cache
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
+from thinc.api import get_current_ops
 
 from ._doc.docs import word_extents
 from ._doc.storage import set_graph, stored_graph
@@ -25,13 +26,16 @@ logger = logging.getLogger("spacy_argmine")
 
 #: Batches are bounded in characters too, so that memory follows the longest text alone.
 _BATCH_CHARACTERS = 100_000
+#: A GPU pays mostly for each batch, so it gets this many of the config's at once.
+_GPU_BATCHES = 8
 
 
 def mine_texts(
     nlp: Language, texts: Iterable[Text], topic: str | None = None
 ) -> Iterator[ArgumentGraph]:
     """The graph of each text, in order. One in another language than the model's gets a notice."""
-    for batch in _batches(texts, nlp.batch_size):
+    scale = _GPU_BATCHES if get_current_ops().device_type == "gpu" else 1
+    for batch in _batches(texts, scale * nlp.batch_size, scale * _BATCH_CHARACTERS):
         for item in batch:
             if _language_check(nlp.lang).is_foreign(item.text):
                 name = f"text {item.id}" if item.id else "the text"
@@ -42,7 +46,7 @@ def mine_texts(
         docs = [make_doc(nlp, item.text) for item in batch]
         for doc in docs if topic else ():
             set_topic(doc, topic)
-        for item, doc in zip(batch, nlp.pipe(docs), strict=True):
+        for item, doc in zip(batch, nlp.pipe(docs, batch_size=len(docs)), strict=True):
             yield stored_graph(doc)._replace(id=item.id, metadata=item.metadata)
 
 
@@ -51,11 +55,11 @@ def _language_check(lang: str | None) -> LanguageCheck:
     return LanguageCheck(str(lang), get_lang_class(lang).Defaults.stop_words if lang else ())
 
 
-def _batches(texts: Iterable[Text], size: int) -> Iterator[list[Text]]:
+def _batches(texts: Iterable[Text], size: int, budget: int) -> Iterator[list[Text]]:
     batch: list[Text] = []
     characters = 0
     for item in texts:
-        if batch and (len(batch) == size or characters + len(item.text) > _BATCH_CHARACTERS):
+        if batch and (len(batch) == size or characters + len(item.text) > budget):
             yield batch
             batch, characters = [], 0
         batch.append(item)

@@ -12,6 +12,7 @@ from spacy.util import get_package_path, is_package, load_meta
 
 from ._defaults import DEFAULT_MODEL
 from ._errors import ArgmineError
+from ._startup import without_collection
 
 #: A bundled name, an installed package, a folder, or a pipeline that is loaded already.
 Model = str | Path | Language
@@ -30,9 +31,9 @@ def load(name: str | Path = DEFAULT_MODEL, **overrides: Any) -> Language:
         graph = nlp("Fees should go, as they deter the poor.")._.arguments
     """
     folder = locate(name)
-    return spacy.load(
-        name if folder.parent != _BUNDLED and _is_package(name) else folder, **overrides
-    )
+    is_installed = folder.parent != _BUNDLED and _is_package(name)
+    with without_collection():
+        return spacy.load(name if is_installed else folder, **overrides)
 
 
 def _is_package(name: str | Path) -> bool:

@@ -1,10 +1,13 @@
 """What research needs beside the main API: training and exporting runs, and preparing corpora."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sys as _sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from . import _registry  # noqa: F401
+import typer
+
+from . import _registry, _startup  # noqa: F401
 from ._corpus import StrPath
 from ._datasets import open_arguments as _open_arguments
 from ._datasets.downloads import Download
@@ -30,6 +33,7 @@ __all__ = [
     "marked_graph",
     "perturb",
     "read_files",
+    "run_script",
     "split_paragraphs",
     "train_config",
     "write_json",
@@ -148,3 +152,24 @@ def write_json(data: Any, path: StrPath) -> None:
         tools.write_json({"c_f1_100": 0.7}, "metrics/mine.json")
     """
     _output.write_json(data, Path(path))
+
+
+def run_script(main: Callable[..., object], arguments: Sequence[str] | None = None) -> None:
+    """Run a function as a step of `project.yml`, as `typer.run` does, and then exit.
+
+    It takes off the quotes that `spacy project run` leaves on a path on Windows.
+
+    Args:
+        main: Its parameters are the script's arguments and options.
+        arguments: By default, those of the process.
+
+    Example:
+        from contextlib import suppress
+        from spacy_argmine import tools
+
+        with suppress(SystemExit):
+            tools.run_script(lambda folder: print(folder), ["'examples'"])
+    """
+    app = typer.Typer(add_completion=False)
+    app.command()(main)
+    app(_startup.without_quotes(_sys.argv[1:] if arguments is None else arguments))

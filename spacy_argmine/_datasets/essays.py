@@ -11,8 +11,7 @@ from .._graph.graph import ArgumentGraph
 from .downloads import Download
 
 URL = (
-    "https://tudatalib.ulb.tu-darmstadt.de/bitstream/handle/tudatalib/2422/"
-    "ArgumentAnnotatedEssays-2.0.zip"
+    "https://tudatalib.ulb.tu-darmstadt.de/bitstreams/1ae1718d-7e65-42ba-9e84-dbf52fe92f56/download"
 )
 #: Essays, units and relations. Counts work for a folder as well, where a checksum does not.
 _SIZE = (402, 6089, 3832)

@@ -19,7 +19,9 @@ def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
     best = np.empty_like(emissions)
     best[:, 0] = emissions[:, 0]
     for t in range(1, time):
-        best[:, t] = (best[:, t - 1, :, None] + transitions).max(axis=1) + emissions[:, t]
+        # NumPy is quick at a maximum only over the first axis.
+        steps = best[:, t - 1].T[:, :, None] + transitions[:, None]
+        best[:, t] = np.ascontiguousarray(steps).max(axis=0) + emissions[:, t]
     path = np.zeros((batch, time + 1), dtype=np.int64)
     continues = np.arange(1, time + 1) < lengths[:, None]
     for t in reversed(range(time)):

@@ -1,13 +1,12 @@
 """From a linker's scores to labelled units and relations."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from .._errors import ArgmineError
 from .._graph.scheme import Scheme
-from .._graph.units import CERTAIN, Relation, Unit, predicted_score
+from .._graph.units import CERTAIN, Relation, Unit, changed, predicted_score
 from .._graph.vocabulary import polarity
 from .chain import Ints
 from .ilp import solve_structure
@@ -85,9 +84,9 @@ class Labeller:
     def _type(self, unit: Unit, label: int, types: Floats, stances: Floats) -> Unit:
         stance = self._stances[np.where(self._can_take[label], stances, -np.inf).argmax()] or None
         if _is_fixed(unit):
-            return replace(unit, stance=unit.stance or stance)
+            return changed(unit, stance=unit.stance or stance)
         score = predicted_score(unit.score * np.exp(types[label]))
-        return replace(unit, label=self._types[label], stance=stance, score=score)
+        return changed(unit, label=self._types[label], stance=stance, score=score)
 
 
 class ThesisLabeller(Labeller):

@@ -1,6 +1,7 @@
 """Eger et al.'s (2017) token tags: (BIO, type, distance, stance), to and from units."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,8 +62,19 @@ class TagSet:
 
     def decode(self, tags: Sequence[int]) -> list[Run]:
         """The runs of any tag sequence, repaired as in the paper."""
-        known = self.tags
-        return repair([known[tag] for tag in tags])
+        known, runs, start = self.tags, [], 0
+        for tag, same in groupby(tags):
+            end = start + len(list(same))
+            if (own := known[tag]) is None:
+                pass
+            elif own.begins:
+                runs += [Run(i, i + 1, own.role) for i in range(start, end)]
+            elif runs and runs[-1][1:] == (start, own.role):
+                runs[-1] = Run(runs[-1].start, end, own.role)
+            else:  # no CRF gives such a sequence
+                return repair([known[tag] for tag in tags])
+            start = end
+        return runs
 
 
 def resolve_targets(distances: Sequence[int]) -> list[int]:

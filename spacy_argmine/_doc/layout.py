@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from weakref import WeakKeyDictionary
 
@@ -16,10 +16,10 @@ from spacy.tokens import Doc
 
 from .._graph.units import Unit
 from .._text.characters import core, plain
-from .._text.lines import paragraphs_of
-from .._text.prose import read_prose
+from .._text.lines import Paragraphs, paragraphs_of
+from .._text.prose import Prose
 from .._text.stops import sentence_gaps
-from .texts import text_of
+from .texts import prose_of, text_of
 
 Ints = NDArray[np.int64]
 
@@ -47,7 +47,7 @@ class Gap(IntEnum):
 
 @dataclass(frozen=True)
 class Layout:
-    """Every field has an entry for each word of the prose: not for blanks, markup or emoji."""
+    """Every array has an entry for each word of the prose: not for blanks, markup or emoji."""
 
     words: list[str]
     #: Words share a token only where the tokenizer has joined them across markup.
@@ -59,13 +59,19 @@ class Layout:
     places: Ints
     #: Whether the prose has a space before the word, which markup hides from the offsets.
     spaced: NDArray[np.bool_]
+    #: As `find_paragraphs` gives them.
+    paragraphs: Paragraphs
 
     def __len__(self) -> int:
         return len(self.words)
 
     def numbers(self, gap: Gap) -> Ints:
         """The number of each word's sentence or paragraph."""
-        return np.cumsum(self.gaps >= gap) - 1
+        return self._numbers[gap]
+
+    @cached_property
+    def _numbers(self) -> dict[Gap, Ints]:
+        return {gap: np.cumsum(self.gaps >= gap) - 1 for gap in Gap}
 
     def ranges(self, gap: Gap) -> list[tuple[int, int]]:
         """The words of each sentence or paragraph."""
@@ -78,8 +84,8 @@ class Layout:
 
     def locate(self, unit: Unit) -> tuple[int, int]:
         """The range of words that a unit touches. It is empty if there are none."""
-        first = np.searchsorted(self.ends, unit.start, side="right")
-        return int(first), int(np.searchsorted(self.starts, unit.end))
+        first = self.ends.searchsorted(unit.start, side="right")
+        return int(first), int(self.starts.searchsorted(unit.end))
 
 
 _CACHE: "WeakKeyDictionary[Doc, tuple[bytes, Layout]]" = WeakKeyDictionary()
@@ -87,10 +93,10 @@ _CACHE: "WeakKeyDictionary[Doc, tuple[bytes, Layout]]" = WeakKeyDictionary()
 
 def get_layout(doc: Doc) -> Layout:
     """The Doc's layout, computed once for all pipes unless its tokens change."""
-    extents = doc.to_array([IDX, LENGTH]).astype(np.int64)
-    key = extents.tobytes()
+    key = doc.to_array(LENGTH).tobytes()
     if doc not in _CACHE or _CACHE[doc][0] != key:
-        _CACHE[doc] = key, _read(text_of(doc), extents)
+        extents = doc.to_array([IDX, LENGTH]).astype(np.int64)
+        _CACHE[doc] = key, _read(text_of(doc), prose_of(doc), extents)
     return _CACHE[doc][1]
 
 
@@ -104,8 +110,7 @@ def _word(token: str) -> tuple[str, int, int]:
     return plain(token[start:end]).strip(), start, end
 
 
-def _read(text: str, extents: Ints) -> Layout:
-    prose = read_prose(text)
+def _read(text: str, prose: Prose, extents: Ints) -> Layout:
     is_clean = prose.text == text
     sources = np.array([prose.starts, prose.ends] if not is_clean else [], dtype=np.int64)
     pieces = _pieces(extents) if is_clean else _changed_pieces(extents, prose.text, sources[0])
@@ -126,7 +131,8 @@ def _read(text: str, extents: Ints) -> Layout:
     if not is_clean:
         starts, ends = sources[0, starts], sources[1, ends - 1]
         tokens = _spread(tokens, len(extents))
-    return Layout(words, tokens, starts, ends, gaps, places, spaced)
+    placed = Paragraphs([prose.starts[start] for start in paragraphs.starts], paragraphs.titled)
+    return Layout(words, tokens, starts, ends, gaps, places, spaced, placed)
 
 
 def _pieces(extents: Ints) -> Iterator[tuple[int, int, int]]:

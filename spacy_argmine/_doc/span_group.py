@@ -6,6 +6,7 @@ merge the spans slide, and once one slides off the end, `doc.to_bytes()` fails.
 
 import struct
 import zlib
+from functools import partial
 from typing import Any
 
 import srsly
@@ -68,7 +69,7 @@ def realign(group: SpanGroup) -> None:
 def _rows(group: SpanGroup) -> list[tuple[int, ...]]:
     """The spans as numbers. Unlike Span objects, those may lie outside the Doc."""
     try:
-        spans = (SpanGroup.__getitem__(group, i) for i in range(len(group)))
+        spans = map(partial(SpanGroup.__getitem__, group), range(len(group)))
         return [(s.id, s.kb_id, s.label, s.start, s.end, s.start_char, s.end_char) for s in spans]
     except IndexError:  # only now, as srsly scans its entry points on every call
         stored: Any = srsly.msgpack_loads(SpanGroup.to_bytes(group))
@@ -76,7 +77,7 @@ def _rows(group: SpanGroup) -> list[tuple[int, ...]]:
 
 
 def _checksum(group: SpanGroup) -> int:
-    return zlib.crc32(repr([(row[2], *row[5:]) for row in _rows(group)]).encode("ascii"))
+    return zlib.crc32(repr([(row[2], row[5], row[6]) for row in _rows(group)]).encode("ascii"))
 
 
 def _has_slid(group: SpanGroup, start: int, end: int, start_char: int, end_char: int) -> bool:

@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, registry
 
 from .._text.prose import read_prose
+from .texts import remember
 
 #: The most characters without whitespace that spaCy's rules are given at once.
 _MAX_RUN = 100
@@ -60,7 +61,7 @@ def tokenize(tokenizer: Tokenizer, text: str) -> Doc:
     split = partial(split_runs, tokenizer)
     doc = split(prose.text)
     if prose.text == text:
-        return doc
+        return remember(doc, text, prose)
     words: list[str] = []
     spaces: list[bool] = []
     extents = [prose.source(t.idx, t.idx + len(t)) for t in doc if not t.is_space]
@@ -76,7 +77,7 @@ def tokenize(tokenizer: Tokenizer, text: str) -> Doc:
             words.append(text[start:end])
             spaces.append(False)
         done = end
-    return Doc(tokenizer.vocab, words, spaces)
+    return remember(Doc(tokenizer.vocab, words, spaces), text, prose)
 
 
 def split_runs(tokenizer: Callable[[str], Doc], text: str) -> Doc:

@@ -38,6 +38,7 @@ def build_paragraph_encoder(
     unadapted_layers: int = 0,
     mixed_precision: bool = False,
     int8_products: bool = False,
+    reduce_range: bool = False,
     int8_training: bool = False,
     batch_pieces: int | None = None,
     transformer_config: dict[str, Any] | None = None,
@@ -51,7 +52,8 @@ def build_paragraph_encoder(
     `join_title`, a title still stands alone. With `int8_products`, a BERT-like model is quantised
     when it predicts on a CPU, and with `int8_training` so is the frozen model under adapters when
     they train on one, with or without `mixed_precision`. `batch_pieces` is the number of wordpieces
-    in one pass through torch; the default suits the device.
+    in one pass through torch; the default suits the device. `reduce_range` gives the quantised
+    weights seven bits, which a CPU without VNNI multiplies much sooner.
     """
     if batch_pieces is not None and batch_pieces < 1:
         raise ArgmineError(f"`batch_pieces` must be at least 1, not {batch_pieces}")
@@ -61,6 +63,7 @@ def build_paragraph_encoder(
         freeze_embeddings=freeze_embeddings,
         adapter_rank=adapter_rank,
         int8_products=int8_products,
+        reduce_range=reduce_range,
         int8_training=int8_training,
         batch_pieces=batch_pieces,
     )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import torch
 from torch import Tensor
 
+from .._startup import without_collection
 from .compiled import Compiled
 from .hf import Config, is_bert_like
 from .packed import Packed
@@ -21,6 +22,7 @@ class Host(Protocol):
     config: Config
     batch_pieces: int | None
     int8_products: bool
+    reduce_range: bool
 
     def transformer_on(self, device: torch.device) -> Any: ...
 
@@ -38,7 +40,11 @@ class Backend(NamedTuple):
 
 
 def _onnx(host: Host, device: torch.device) -> Run:
-    return Compiled(host.config, host.merged_weights(), int8=host.int8_products)
+    weights = host.merged_weights()
+    with without_collection():
+        return Compiled(
+            host.config, weights, int8=host.int8_products, reduce_range=host.reduce_range
+        )
 
 
 def _packed(host: Host, device: torch.device) -> Run:

@@ -8,6 +8,9 @@ neither on its batch nor on the number of threads, and no thread pool has to sur
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +22,10 @@ from .._nn.weights import quantise_rows
 from .hf import Bert, Config, Layer, take_apart
 
 _FUSED = "com.microsoft"
+#: The steps on each side of 0 at which the sum of two products still fits in sixteen bits.
+SEVEN_BITS = 63
+_ATTRIBUTES = {int: ("INT", "i"), float: ("FLOAT", "f"), list: ("INTS", "ints")}
+_TYPES = {"float32": "FLOAT", "int8": "INT8", "uint8": "UINT8"}
 
 
 class _Part(NamedTuple):
@@ -30,9 +37,15 @@ class _Part(NamedTuple):
 
 class Compiled:
     def __init__(
-        self, config: Config, weights: Mapping[str, Tensor], *, int8: bool = False
+        self,
+        config: Config,
+        weights: Mapping[str, Tensor],
+        *,
+        int8: bool = False,
+        reduce_range: bool = False,
     ) -> None:
-        """`weights` are the model's state dict. With `int8` its linear layers are quantised."""
+        """`weights` are the model's state dict. With `int8` its linear layers are quantised, and
+        with `reduce_range` to seven bits."""
         # Its builds report usage to their maker, unless this is set before they are imported.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -46,7 +59,7 @@ class Compiled:
         # The graph is fused already, and a plan of memory would be kept for every length.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
-        graph = (_Int8Graph if int8 else _Graph)(bert).to_bytes()
+        graph = (_Int8Graph(bert, reduce_range) if int8 else _Graph(bert)).to_bytes()
         self._session = onnxruntime.InferenceSession(
             graph, options, providers=["CPUExecutionProvider"]
         )
@@ -61,14 +74,22 @@ class Compiled:
         return self._session.run(None, {"embedded": embedded[None]})[0][0]
 
 
+@cache
+def _messages() -> Any:
+    """ONNX's protobuf classes alone. Its package imports ml_dtypes, which takes 0.7 s."""
+    package: Any = find_spec("onnx")
+    spec: Any = PathFinder.find_spec("onnx_ml_pb2", package.submodule_search_locations)
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 class _Graph:
     """Each method adds nodes, and gives the name of their output."""
 
     def __init__(self, bert: Bert[_Part]) -> None:
-        import onnx  # slow to import
-
-        self._onnx, self._bert = onnx, bert
-        self._model = onnx.ModelProto(ir_version=8)
+        self._onnx, self._bert = _messages(), bert
+        self._model = self._onnx.ModelProto(ir_version=8)
         for domain, version in (("", 17), (_FUSED, 1)):
             self._model.opset_import.add(domain=domain, version=version)
 
@@ -76,11 +97,12 @@ class _Graph:
         states = self._normalise("embedded", self._bert.norm)
         for layer in self._bert.layers:
             states = self._layer(states, layer)
-        graph, describe = self._model.graph, self._onnx.helper.make_tensor_value_info
-        shape: list[Any] = [1, "pieces", self._bert.width]
+        sizes = [{"dim_value": 1}, {"dim_param": "pieces"}, {"dim_value": self._bert.width}]
+        kind = {"tensor_type": {"elem_type": self._onnx.TensorProto.FLOAT, "shape": {"dim": sizes}}}
+        graph = self._model.graph
         graph.name = "encoder"
-        graph.input.append(describe("embedded", self._onnx.TensorProto.FLOAT, shape))
-        graph.output.append(describe(states, self._onnx.TensorProto.FLOAT, shape))
+        graph.input.add(name="embedded", type=kind)
+        graph.output.add(name=states, type=kind)
         return bytes(self._model.SerializeToString())
 
     def _layer(self, states: str, layer: Layer[_Part]) -> str:
@@ -99,23 +121,29 @@ class _Graph:
         return self._normalise(self._add("Add", *self._times(inputs, linear), biased), norm)
 
     def _normalise(self, inputs: str, norm: _Part) -> str:
-        return self._add("LayerNormalization", inputs, *norm, epsilon=self._bert.epsilon)
+        return self._add("LayerNormalization", inputs, *norm, epsilon=float(self._bert.epsilon))
 
     def _times(self, inputs: str, *linears: _Part) -> list[str]:
         return [self._add("MatMul", inputs, linear.weight.T) for linear in linears]
 
-    def _add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+    def _add(self, operator: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
         """An input is the name of an earlier output, or an array."""
         graph = self._model.graph
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
         output = f"output{len(graph.node)}"
-        graph.node.append(self._onnx.helper.make_node(operator, names, [output], **attributes))
+        node = graph.node.add(op_type=operator, domain=domain, input=names, output=[output])
+        for name, value in attributes.items():
+            kind, field = _ATTRIBUTES[type(value)]
+            node.attribute.add(name=name, type=kind, **{field: value})
         return output
 
     def _constant(self, array: Any) -> str:
         constants = self._model.graph.initializer
-        constants.append(self._onnx.numpy_helper.from_array(array, f"constant{len(constants)}"))
-        return str(constants[-1].name)
+        name, kind = f"constant{len(constants)}", _TYPES[array.dtype.name]
+        data = np.asarray(array, array.dtype.newbyteorder("<")).tobytes()
+        number = self._onnx.TensorProto.DataType.Value(kind)
+        constants.add(name=name, dims=array.shape, data_type=number, raw_data=data)
+        return name
 
 
 class _Int8Graph(_Graph):
@@ -124,6 +152,10 @@ class _Int8Graph(_Graph):
     ONNX Runtime quantises a whole input at one scale, which a few pieces with huge values would
     set. So each piece is divided by its own largest value first, and multiplied back after.
     """
+
+    def __init__(self, bert: Bert[_Part], reduce_range: bool) -> None:
+        super().__init__(bert)
+        self._reduce_range = reduce_range
 
     def _times(self, inputs: str, *linears: _Part) -> list[str]:
         largest = self._add("ReduceMax", self._add("Abs", inputs), axes=[-1])
@@ -137,6 +169,9 @@ class _Int8Graph(_Graph):
 
     def _quantised(self, linear: _Part) -> list[Any]:
         """The weights, their scales and, if they are unsigned, their zero points."""
+        if self._reduce_range:
+            scale = np.abs(linear.weight).max(axis=1).clip(min=1e-12) / SEVEN_BITS
+            return [np.rint(linear.weight.T / scale).astype(np.int8), scale]
         rows, scales = quantise_rows(torch.from_numpy(linear.weight))
         signed, scale = rows.numpy().T, scales.numpy()[:, 0]
         if has_vnni():

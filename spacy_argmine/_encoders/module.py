@@ -39,6 +39,7 @@ class Encoder(Adaptable):
         freeze_embeddings: bool,
         adapter_rank: int = 0,
         int8_products: bool = False,
+        reduce_range: bool = False,
         int8_training: bool = False,
         batch_pieces: int | None = None,
         adapted: Mapping[str, Sequence[int]] | None = None,
@@ -50,6 +51,7 @@ class Encoder(Adaptable):
         self.width = width_of(self.config)
         self.mask_id, self.piece_dropout = mask_id, piece_dropout
         self.int8_products, self.batch_pieces = int8_products, batch_pieces
+        self.reduce_range = reduce_range
         self._freeze_embeddings, self._int8_training = freeze_embeddings, int8_training
         self._prepared: dict[str, Run] = {}
         if adapter_rank:

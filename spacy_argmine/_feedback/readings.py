@@ -11,6 +11,7 @@ from .._graph.rule_links import has_links, linked_by_rule
 from .._graph.sides import sides_of
 from .._graph.units import CERTAIN, Unit
 from .._graph.vocabulary import polarity
+from .._text.lines import Paragraphs
 from .._text.paragraphs import find_paragraphs
 from .._text.similarity import content_stems
 
@@ -40,16 +41,16 @@ class Reading(NamedTuple):
     units: list[Unit]
 
 
-def paragraphs(text: str) -> list[tuple[int, int]]:
+def paragraphs(text: str, found: Paragraphs | None = None) -> list[tuple[int, int]]:
     """Without the title."""
-    found = find_paragraphs(text)
+    found = found or find_paragraphs(text)
     bounds = list(pairwise([*found.starts, len(text)]))[found.titled :]
     return [(start, start + len(text[start:end].rstrip())) for start, end in bounds]
 
 
-def body(text: str) -> tuple[int, int]:
+def body(text: str, found: Paragraphs | None = None) -> tuple[int, int]:
     """Where the introduction ends, and where the close begins."""
-    whole = paragraphs(text)
+    whole = paragraphs(text, found)
     full = [(a, b) for a, b in whole if len(text[a:b].split()) >= _SIGNATURE_WORDS]
     if len(full) > 2:
         return full[0][1], full[-1][0]
@@ -62,14 +63,19 @@ def is_annotated(graph: ArgumentGraph) -> bool:
 
 
 def is_objection(graph: ArgumentGraph, unit: Unit) -> bool:
-    target = graph.target(unit)
-    return polarity(unit.stance) < 0 or (target is not None and unit in graph.attackers(target))
+    links = graph._outgoing.get(unit, ())
+    return polarity(unit.stance) < 0 or any(polarity(link.label) < 0 for link in links[-1:])
 
 
-def read(graph: ArgumentGraph, expected: Mapping[str, float] | None = None) -> dict[str, Reading]:
-    """`expected` has the number of units that a model expects of some roles."""
+def read(
+    graph: ArgumentGraph,
+    expected: Mapping[str, float] | None = None,
+    edges: tuple[int, int] | None = None,
+) -> dict[str, Reading]:
+    """`expected` has the number of units that a model expects of some roles. `edges` are those of
+    the text's `body`, if they are at hand."""
     graph = graph if has_links(graph) else linked_by_rule(graph)
-    sides, (opening, close) = sides_of(graph), body(graph.text)
+    sides, (opening, close) = sides_of(graph), edges or body(graph.text)
     objections = [
         unit
         for unit in graph.units
@@ -78,7 +84,8 @@ def read(graph: ArgumentGraph, expected: Mapping[str, float] | None = None) -> d
     answers = {unit.id: unit for objection in objections for unit in graph.attackers(objection)}
     answers |= {unit.id: unit for unit in graph.units if unit.role == roles.REBUTTAL}
     closing = _conclusions(graph, sides, close)
-    reasons = [unit for unit in _reasons(graph, sides) if unit not in (*objections, *closing)]
+    others = {unit.id for unit in (*objections, *closing)}
+    reasons = [unit for unit in _reasons(graph, sides) if unit.id not in others]
     positions = [unit for unit in graph.theses if unit.end <= close] or graph.theses
 
     def reading(role: str, units: Iterable[Unit]) -> Reading:
@@ -106,8 +113,12 @@ def _reasons(graph: ArgumentGraph, sides: Mapping[int, int]) -> list[Unit]:
     # A scheme with leads and conclusions, such as PERSUADE's, calls every reason a claim.
     if claims or any(unit.role in (roles.LEAD, roles.CONCLUSION) for unit in graph.units):
         return claims
-    direct = {unit.id: unit for thesis in graph.theses for unit in graph.supporters(thesis)}
-    return [unit for unit in direct.values() if unit.role == roles.PREMISE]
+    return _direct_support(graph)
+
+
+def _direct_support(graph: ArgumentGraph) -> list[Unit]:
+    links = (r for r in graph.relations if r.target.role == roles.THESIS and polarity(r.label) > 0)
+    return [r.source for r in links if r.source.role == roles.PREMISE]
 
 
 def _support(graph: ArgumentGraph, reasons: list[Unit], opening: int, close: int) -> Reading:
@@ -116,8 +127,7 @@ def _support(graph: ArgumentGraph, reasons: list[Unit], opening: int, close: int
     argued = [reason for reason in reasons if opening <= reason.start < close]
     given = [unit for units in backing.values() for unit in units]
     if reasons and not argued and not given:
-        given = [unit for thesis in graph.theses for unit in graph.supporters(thesis)]
-        given = [unit for unit in given if unit.role == roles.PREMISE and unit not in reasons]
+        given = [unit for unit in _direct_support(graph) if unit.id not in backing]
     bare = [reason for reason in (argued if given else reasons) if not backing[reason.id]]
     if bare or not given:
         bare.sort(key=lambda unit: -unit.score)

@@ -2,12 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .graph import ArgumentGraph
-from .units import Relation, Unit
+from .units import Relation, Unit, changed
 
 #: A range of the original text, or new text.
 Piece = tuple[int, int] | str
@@ -33,7 +32,7 @@ def with_units(
     replaced is dropped with its relations. `changes` are further arguments of the graph.
     """
     rebound = [
-        replace(r, source=units[r.source.id], target=units[r.target.id])
+        changed(r, source=units[r.source.id], target=units[r.target.id])
         for r in (graph.relations if relations is None else relations)
         if r.source.id in units and r.target.id in units
     ]
@@ -54,7 +53,7 @@ def compose(graph: ArgumentGraph, pieces: Iterable[Piece], id: str | None = None
             if piece[0] <= unit.start and unit.end <= piece[1]:
                 start, end = unit.start + shift, unit.end + shift
                 fragments = tuple((a + shift, b + shift) for a, b in unit.fragments)
-                units[unit.id] = replace(unit, start=start, end=end, fragments=fragments)
+                units[unit.id] = changed(unit, start=start, end=end, fragments=fragments)
     of_the_whole: dict[str, Any] = {"topic": None, "passages": (), "argues": None, "checks": None}
     return with_units(graph, units, text=text, id=id, **of_the_whole)
 
@@ -78,5 +77,5 @@ def apply_edits(graph: ArgumentGraph, edits: Iterable[Edit]) -> ArgumentGraph:
     for unit in graph.units:
         start, end = moved(unit.start), moved(unit.end)
         if start < end:
-            units[unit.id] = replace(unit, start=start, end=end, text="", fragments=())
+            units[unit.id] = changed(unit, start=start, end=end, text="", fragments=())
     return with_units(graph, units, text=text, topic=None, passages=())

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from math import fsum
 from typing import Any
@@ -10,8 +9,10 @@ from typing import Any
 from .._errors import ArgmineError
 from . import records
 from .roles import ATTRIBUTE, FRAMING, THESIS, check_roles
-from .units import Passage, Point, Relation, Unit
+from .units import Passage, Point, Relation, Unit, changed
 from .vocabulary import STATUSES, polarity
+
+_ABOUT_THE_TEXT = frozenset({"id", "argues", "checks", "metadata"})
 
 
 class ArgumentGraph:
@@ -47,7 +48,7 @@ class ArgumentGraph:
         self._where = ""
         self.text = text
         self.units = [
-            replace(unit, id=position, text=text[unit.start : unit.end], _doc=_doc)
+            changed(unit, id=position, text=text[unit.start : unit.end], _doc=_doc)
             for position, unit in enumerate(given)
         ]
         self.relations = _rebind(relations, given, self.units)
@@ -70,13 +71,13 @@ class ArgumentGraph:
         """
         check_roles(roles)
         units = [
-            replace(u, attributes={**u.attributes, ATTRIBUTE: roles[u.label]})
+            changed(u, attributes={**u.attributes, ATTRIBUTE: roles[u.label]})
             if u.label in roles
             else u
             for u in self.units
         ]
         relations = [
-            replace(r, source=units[r.source.id], target=units[r.target.id]) for r in self.relations
+            changed(r, source=units[r.source.id], target=units[r.target.id]) for r in self.relations
         ]
         return self._replace(units=units, relations=relations)
 
@@ -152,6 +153,14 @@ class ArgumentGraph:
 
     def _replace(self, **changes: Any) -> "ArgumentGraph":
         """A copy with these arguments of the constructor changed. It belongs to no Doc."""
+        if changes.keys() <= _ABOUT_THE_TEXT and all(unit._doc is None for unit in self.units):
+            # The units stay the very same, which spares a Doc making its spans again.
+            copy = ArgumentGraph(
+                self.text, **{name: getattr(self, name) for name in _ABOUT_THE_TEXT} | changes
+            )
+            copy.units, copy.relations = list(self.units), list(self.relations)
+            copy.topic, copy.passages = self.topic, list(self.passages)
+            return copy
         names = ("text", "units", "relations", "id", "topic", "passages", "argues", "metadata")
         return ArgumentGraph(**{name: getattr(self, name) for name in (*names, "checks")} | changes)
 
@@ -207,6 +216,12 @@ class ArgumentGraph:
         return [unit for unit in self.units if unit.role == THESIS]
 
     @cached_property
+    def _tied(self) -> Mapping[int, list[Unit]]:
+        """The claims for the theses under 1, and those against them under -1."""
+        tied = list(filter(self._is_tied, self.units))
+        return {sign: [unit for unit in tied if polarity(unit.stance) == sign] for sign in (1, -1)}
+
+    @cached_property
     def _outgoing(self) -> Mapping[Unit, list[Relation]]:
         return self._relations_by("source")
 
@@ -223,10 +238,10 @@ class ArgumentGraph:
     def _is_tied(self, unit: Unit) -> bool:
         return unit.stance is not None and unit.role != THESIS and unit not in self._outgoing
 
-    def _sources(self, unit: Unit, sign: int) -> list[Unit]:
+    def _sources(self, unit: Unit, sign: int, with_claims: bool = True) -> list[Unit]:
         found = [r.source for r in self._incoming.get(unit, ()) if polarity(r.label) == sign]
-        if unit.role == THESIS:
-            found += [u for u in self.units if polarity(u.stance) == sign and self._is_tied(u)]
+        if with_claims and unit.role == THESIS:
+            found += self._tied[sign]
         return sorted(found, key=lambda source: source.id)
 
 
@@ -265,7 +280,7 @@ def _rebind(relations: Iterable[Relation], given: list[Unit], own: list[Unit]) -
             return own[given.index(unit)]
         raise ArgmineError(f"a relation's unit at {unit.start}-{unit.end} is not in the graph")
 
-    bound = [replace(r, source=find(r.source), target=find(r.target)) for r in relations]
+    bound = [changed(r, source=find(r.source), target=find(r.target)) for r in relations]
     for relation in bound:
         where = f"a relation of the unit at {relation.source.start}-{relation.source.end}"
         if relation.source is relation.target:

@@ -1,13 +1,12 @@
 """Links for a scheme that has roles but no links, from the order of the units."""
 
 from bisect import bisect_right
-from dataclasses import replace
 
 from .._text.paragraphs import find_paragraphs
 from .._text.similarity import content_stems
 from .graph import ArgumentGraph
 from .roles import CLAIM, COUNTERCLAIM, PREMISE, REBUTTAL
-from .units import Relation, Unit
+from .units import Relation, Unit, changed
 from .vocabulary import AGAINST, ATTACKS, FOR, SUPPORTS
 
 _POINTS = (CLAIM, COUNTERCLAIM, REBUTTAL)
@@ -40,7 +39,7 @@ def linked_by_rule(graph: ArgumentGraph) -> ArgumentGraph:
             continue
         if options:
             targets[unit.id] = options[0]
-    units = [replace(unit, stance=_stance(unit, unit.id in targets)) for unit in graph.units]
+    units = [changed(unit, stance=_stance(unit, unit.id in targets)) for unit in graph.units]
     relations = [
         Relation(
             units[source],

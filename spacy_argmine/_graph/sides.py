@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .graph import ArgumentGraph
+from .roles import THESIS
 from .units import Unit
 from .vocabulary import polarity
 
@@ -14,11 +15,13 @@ def levels(graph: ArgumentGraph) -> Iterator[list[tuple[Unit, int]]]:
     while level := [item for item in dict(level).items() if item[0].id not in seen]:
         seen.update(unit.id for unit, _ in level)
         yield level
+        # Every thesis has the same claims, so only the last is asked for them.
+        last = next((unit for unit, _ in reversed(level) if unit.role == THESIS), None)
         level = [
             (source, side * sign)
             for unit, side in level
-            for sign, sources in ((1, graph.supporters(unit)), (-1, graph.attackers(unit)))
-            for source in sources
+            for sign in (1, -1)
+            for source in graph._sources(unit, sign, with_claims=unit is last)
         ]
 
 

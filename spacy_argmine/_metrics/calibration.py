@@ -1,7 +1,6 @@
 """Making scores the probability of being exactly right, and measuring how far they are."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from math import log, tanh
 from operator import mul
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 from .._graph.editing import with_units
 from .._graph.graph import ArgumentGraph
 from .._graph.runs import locator
-from .._graph.units import CERTAIN, Relation, Unit, predicted_score
+from .._graph.units import CERTAIN, Relation, Unit, changed, predicted_score
 from .tokens import Comparison
 
 #: For "units" and "relations": an intercept, then a weight for each of `_features`.
@@ -94,8 +93,8 @@ def calibrated(graph: ArgumentGraph, weights: Weights) -> ArgumentGraph:
             return item.score
         return predicted_score(logistic(weights[kind], _features(item)))
 
-    units = {unit.id: replace(unit, score=score(unit, "units")) for unit in graph.units}
-    relations = (replace(r, score=score(r, "relations")) for r in graph.relations)
+    units = {unit.id: changed(unit, score=score(unit, "units")) for unit in graph.units}
+    relations = (changed(r, score=score(r, "relations")) for r in graph.relations)
     return with_units(graph, units, relations)
 
 

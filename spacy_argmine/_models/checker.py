@@ -52,13 +52,14 @@ class ArgumentChecker(Pipe):
 
     def _read(self, doc: Doc) -> dict[str, Reading]:
         graph = stored_graph(doc)
+        edges = body(graph.text, get_layout(doc).paragraphs)
         if doc in ROLE_COUNTS:  # the linker has overruled the tagger's labels
-            return read(graph, {**ROLE_COUNTS[doc], **_restatements(doc, graph)})
+            return read(graph, {**ROLE_COUNTS[doc], **_restatements(doc, edges[1])}, edges)
         expected: dict[str, float] = {}
         for label, count in LABEL_COUNTS.get(doc, {}).items():
             role = self._roles.get(label, roles.OTHER)
             expected[role] = expected.get(role, 0.0) + count
-        return read(graph, expected)
+        return read(graph, expected, edges)
 
     def to_bytes(self, **_: Any) -> bytes:
         return str(srsly.json_dumps({"version": FORMAT_VERSION, "limits": self.limits})).encode()
@@ -77,10 +78,10 @@ class ArgumentChecker(Pipe):
         return self.from_bytes(Path(path, "cfg").read_bytes())
 
 
-def _restatements(doc: Doc, graph: ArgumentGraph) -> dict[str, float]:
+def _restatements(doc: Doc, close: int) -> dict[str, float]:
     """How many sentences of the close a detector expects to state the thesis."""
     if doc not in VOTES:
         return {}
     layout = get_layout(doc)
-    is_closing = (layout.gaps >= Gap.SENTENCE) & (layout.starts >= body(graph.text)[1])
+    is_closing = (layout.gaps >= Gap.SENTENCE) & (layout.starts >= close)
     return {roles.CONCLUSION: float((1 + np.tanh(VOTES[doc].odds[is_closing] / 2)).sum() / 2)}

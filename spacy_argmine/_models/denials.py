@@ -1,7 +1,5 @@
 """`argument_denials`: keeps a unit from saying the opposite of what its writer says."""
 
-from dataclasses import replace
-
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -10,7 +8,7 @@ from .._doc.storage import set_graph, stored_graph
 from .._graph.editing import with_units
 from .._graph.graph import ArgumentGraph
 from .._graph.sides import levels, sides_of
-from .._graph.units import CERTAIN, Unit
+from .._graph.units import CERTAIN, Unit, changed
 from .._text import denials
 
 #: The most characters on either side of a unit that are read as its frame.
@@ -44,7 +42,7 @@ def _widened(graph: ArgumentGraph, layout: Layout) -> ArgumentGraph:
             gap = text[left : unit.start]
             if previous and is_near and denials.is_frame_of_next(previous.text, gap):
                 start = units.pop(previous.id).start
-            units[unit.id] = replace(unit, start=start, end=end, text=text[start:end])
+            units[unit.id] = changed(unit, start=start, end=end, text=text[start:end])
         previous = units[unit.id]
     return graph if list(units.values()) == graph.units else _without_frames(graph, units)
 
@@ -67,8 +65,8 @@ def _without_frames(graph: ArgumentGraph, units: dict[int, Unit]) -> ArgumentGra
         higher = min(pair, key=lambda unit: (depths.get(unit.id, 0), -unit.id))
         keeper = {i: higher if own in pair else own for i, own in keeper.items()}
     kept = {
-        keeper[i].id: replace(keeper[i], start=unit.start, end=unit.end, text=unit.text)
+        keeper[i].id: changed(keeper[i], start=unit.start, end=unit.end, text=unit.text)
         for i, unit in units.items()
     }
-    links = (replace(r, target=keeper[r.target.id]) for r in graph.relations)
+    links = (changed(r, target=keeper[r.target.id]) for r in graph.relations)
     return with_units(graph, kept, (r for r in links if r.source.id != r.target.id))

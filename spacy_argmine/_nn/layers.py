@@ -1,24 +1,44 @@
 """Layers that several models share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from math import log
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 _MEMORY = 20
 #: A CPU predicts for about this many items at a time, as an LSTM's gates take much memory.
-_HELD_ITEMS = 2**14
+_HELD_ITEMS = 2**13
+#: So many word vectors fit a CPU's cache.
+_CACHED_ROWS = 512
 
 
-def pool_ranges(vectors: Tensor, ranges: Tensor) -> Tensor:
+class Rows(NamedTuple):
+    """`matrix[rows]`, which for a long text is too large to be copied whole."""
+
+    matrix: Tensor
+    rows: Tensor
+
+
+def map_rows(function: Callable[[Tensor], Tensor], vectors: Tensor | Rows) -> Tensor:
+    """`function` treats each row by itself."""
+    if isinstance(vectors, Tensor):
+        return function(vectors)
+    parts = vectors.rows.split(_CACHED_ROWS if vectors.matrix.is_cpu else len(vectors.rows))
+    return torch.cat([function(vectors.matrix.index_select(0, part)) for part in parts])
+
+
+def pool_ranges(vectors: Tensor | Rows, ranges: Tensor) -> Tensor:
     """The mean of `vectors[start:end]` for each range, (..., 2) to (..., width). Empty is 0."""
     starts, ends = ranges.reshape(-1, 2).unbind(1)
     sizes = ends - starts
     offsets = sizes.cumsum(0) - sizes
     shifts = torch.repeat_interleave(starts - offsets, sizes)
     rows = torch.arange(len(shifts), device=shifts.device) + shifts
+    if isinstance(vectors, Rows):
+        vectors, rows = vectors.matrix, vectors.rows[rows]
     means = nn.functional.embedding_bag(rows, vectors, offsets, mode="mean")
     return means.reshape(*ranges.shape[:-1], vectors.shape[1])
 

@@ -83,7 +83,7 @@ def evaluate(
     found = predict_and_compare(nlp, golds, gold_spans, tokenizer)
     comparisons = list(progress(found, "Mining", len(golds)))
     with guarded([html], inputs):
-        scores = _score(comparisons, rule, intervals, html)
+        scores = score_comparisons(comparisons, rule, intervals, html)
     if scores["rule"] not in _WHOLE_RULES:
         scores |= calibration_errors(comparisons)
     if gold_spans:
@@ -138,7 +138,7 @@ def score(
 
     runs = [compare(run) for run in predicted]
     with guarded([html], inputs):
-        each = [_score(comparisons, rule, intervals, html) for comparisons in runs]
+        each = [score_comparisons(comparisons, rule, intervals, html) for comparisons in runs]
     if each[0]["rule"] in _WHOLE_RULES and (against or len(each) > 1):
         raise ArgmineError(f"the rule {each[0]['rule']} scores one prediction alone")
     scores = each[0] if len(each) == 1 else statistics.over_runs(each)
@@ -147,8 +147,11 @@ def score(
     return scores
 
 
-def _score(
-    comparisons: Sequence[Comparison], rule: str | None, intervals: bool, html: StrPath | None
+def score_comparisons(
+    comparisons: Sequence[Comparison],
+    rule: str | None,
+    intervals: bool = False,
+    html: StrPath | None = None,
 ) -> Scores:
     pairs: list[tuple[ArgumentGraph, ArgumentGraph]] = [each[:2] for each in comparisons]
     if rule is None and genres.is_judged_by_roles(pairs[0][0]):

@@ -25,7 +25,7 @@ from .._text.similarity import text_key
 from .._training import resumable, splits
 from .._training.export import staged
 from .._training.recipe import Recipe
-from . import experiments, exporting
+from . import experiments, tuning
 from .corpora import Corpus, graphs_of
 
 logger = logging.getLogger("spacy_argmine")
@@ -206,8 +206,8 @@ def calibrate(
     with guarded([output], inputs), staged(Path(output)) if output else nullcontext() as folder:
         golds, nlp = graphs_of(corpus), load_checked(model, gpu_id)
         if roles:
-            exporting.give_roles(nlp, roles)
-        exporting.calibrate(nlp, golds)
+            tuning.give_roles(nlp, roles)
+        tuning.calibrate(nlp, golds)
         if folder:
             nlp.to_disk(folder)
     return nlp

@@ -12,7 +12,7 @@ import spacy_argmine
 from spacy_argmine import ArgumentGraph
 from spacy_argmine._bridge import get_shim
 from spacy_argmine._corpus import read_corpus, write_corpus
-from spacy_argmine._tasks.exporting import choose_threshold
+from spacy_argmine._tasks.tuning import choose_threshold
 from spacy_argmine._training import resumable
 
 from ..helpers import DATA, RICH, ROOT, TRAMS, graph

@@ -6,7 +6,15 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..._nn.layers import FeatureEmbedding, ResidualBiLSTM, length_mask, pad, pool_ranges
+from ..._nn.layers import (
+    FeatureEmbedding,
+    ResidualBiLSTM,
+    Rows,
+    length_mask,
+    map_rows,
+    pad,
+    pool_ranges,
+)
 
 
 class DetectorInputs(NamedTuple):
@@ -41,6 +49,8 @@ class DetectorScores(NamedTuple):
 class Detector(nn.Module):
     """Pools each sentence, runs a BiLSTM over them, and sets each beside a summary of its text."""
 
+    reads_rows = True
+
     def __init__(
         self, *, input_width: int, feature_sizes: Sequence[int], width: int, dropout: float
     ) -> None:
@@ -57,8 +67,8 @@ class Detector(nn.Module):
         self.votes = nn.Linear(width, 1)
         self.theses = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, 1))
 
-    def forward(self, vectors: Tensor, inputs: DetectorInputs) -> DetectorScores:
-        words = self.words(vectors)
+    def forward(self, vectors: Tensor | Rows, inputs: DetectorInputs) -> DetectorScores:
+        words = map_rows(self.words, vectors)
         means = pool_ranges(words, inputs.sentences)
         owners = torch.repeat_interleave(inputs.sentences.diff()[:, 0])[:, None].expand_as(words)
         peaks = torch.zeros_like(means).scatter_reduce(0, owners, words, "amax", include_self=False)

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from ..._nn.layers import (
     FeatureEmbedding,
     ResidualBiLSTM,
+    Rows,
     biaffine,
     biaffine_weight,
     length_mask,
@@ -19,6 +20,8 @@ from ..._nn.layers import (
 #: A gold value that is left out of the loss.
 UNKNOWN = -100
 _REGIONS = 5
+#: A CPU predicts for so many at a time, however long the text.
+_HELD_UNITS, _HELD_PAIRS = 256, 2**13
 
 
 class LinkerInputs(NamedTuple):
@@ -68,6 +71,7 @@ class Linker(nn.Module):
     """
 
     reach: Tensor
+    reads_rows = True
 
     def __init__(
         self,
@@ -100,12 +104,18 @@ class Linker(nn.Module):
         self.root = nn.Linear(width, 1)
         self.register_buffer("reach", torch.tensor(pair_sizes) // 2, persistent=False)
 
-    def forward(self, vectors: Tensor, inputs: LinkerInputs) -> LinkerScores:
-        pooled = self.normalise(pool_ranges(vectors, inputs.regions)).flatten(1)
-        units = self.settle(self.project(self.dropout(pooled)) + self.features(inputs.features))
+    def forward(self, vectors: Tensor | Rows, inputs: LinkerInputs) -> LinkerScores:
+        in_parts = inputs.regions.is_cpu and not self.training
+        parts = inputs.regions.split(_HELD_UNITS) if in_parts else [inputs.regions]
+        pooled = (self.normalise(pool_ranges(vectors, part)).flatten(1) for part in parts)
+        projected = torch.cat([self.project(self.dropout(part)) for part in pooled])
+        units = self.settle(projected + self.features(inputs.features))
         states = self.dropout(self.context(pad(units, inputs.lengths), inputs.lengths))
         mask = length_mask(inputs.lengths)
-        arcs, relations = self._score_pairs(states, pad(inputs.positions, inputs.lengths))
+        step = max(_HELD_PAIRS // mask.shape[1] ** 2, 1) if in_parts else len(mask)
+        positions = pad(inputs.positions, inputs.lengths)
+        scored = map(self._score_pairs, states.split(step), positions.split(step))
+        arcs, relations = map(torch.cat, zip(*scored, strict=True))
         arcs = arcs.masked_fill(~mask[:, None], -torch.inf)
         logits = (self.types(states), self.stances(states), arcs, relations)
         return LinkerScores(*(scores[mask].float().log_softmax(dim=-1) for scores in logits))

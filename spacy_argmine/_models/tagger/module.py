@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..._nn.crf import crf_loss
-from ..._nn.layers import FeatureEmbedding, ResidualBiLSTM, length_mask, pad
+from ..._nn.layers import FeatureEmbedding, ResidualBiLSTM, Rows, length_mask, map_rows, pad
 
 
 class TaggerInputs(NamedTuple):
@@ -65,6 +65,8 @@ class Tagger(nn.Module):
     2016), and `projections` the class of each tag in that task.
     """
 
+    reads_rows = True
+
     def __init__(
         self,
         *,
@@ -93,12 +95,12 @@ class Tagger(nn.Module):
             for task, layer in sorted((auxiliary or {}).items())
         )
 
-    def forward(self, vectors: Tensor, inputs: TaggerInputs) -> TaggerScores:
+    def forward(self, vectors: Tensor | Rows, inputs: TaggerInputs) -> TaggerScores:
         return self.score(self.layers(vectors, inputs), inputs)
 
-    def layers(self, vectors: Tensor, inputs: TaggerInputs) -> list[Tensor]:
+    def layers(self, vectors: Tensor | Rows, inputs: TaggerInputs) -> list[Tensor]:
         """(windows, time, width) before the BiLSTM and after each of its layers."""
-        words = self.project(vectors)
+        words = map_rows(self.project, vectors)
         if self.features is not None:
             words = words + self.features(inputs.features)
         return self.context.layers(pad(words, inputs.lengths), inputs.lengths)

@@ -103,8 +103,9 @@ class ArgumentTagger(RolePipe):
         paths, tag_marginals = np.split(best[mask], bounds), np.split(likely[mask], bounds)
         for doc, tag_marginal in zip(docs, tag_marginals, strict=True):
             self._leave_counts(doc, tag_marginal[:, 1::2].sum(axis=0))
+        tag_set = self._tags
         return [
-            self._graph(text_of(doc), layout, path.tolist(), tag_marginal)
+            self._graph(tag_set, text_of(doc), layout, path.tolist(), tag_marginal)
             for doc, layout, path, tag_marginal in zip(
                 docs, layouts, paths, tag_marginals, strict=True
             )
@@ -203,21 +204,22 @@ class ArgumentTagger(RolePipe):
             yield run._replace(role=same_label[costs.index(min(costs))])
 
     def _graph(
-        self, text: str, layout: Layout, path: list[int], tag_marginal: Floats
+        self, tag_set: TagSet, text: str, layout: Layout, path: list[int], tag_marginal: Floats
     ) -> ArgumentGraph:
-        tag_set = self._tags
         runs = tag_set.decode(path)
+        numbers = {role: number for number, role in enumerate(tag_set.roles)}
         begins, continues = tag_marginal[:, 1::2].sum(axis=1), tag_marginal[:, 2::2].sum(axis=1)
+        firsts = np.array([run.start for run in runs], dtype=np.int64)
+        shares = (tag_marginal[firsts, 1::2] / begins[firsts, None]).tolist()
+        opens, goes_on = begins.tolist(), [*continues.tolist(), 0.0]
         units, role_scores = [], []
-        for start, end, role in runs:
+        for (start, end, role), by_role in zip(runs, shares, strict=True):
             # A span is no likelier than its least likely word, or than a stop after it.
-            stops = 1 - continues[end : end + 1]
-            extent = np.r_[begins[start], continues[start + 1 : end], stops].min()
-            by_role = tag_marginal[start, 1::2] / begins[start]
-            of_label = by_role[[other.label == role.label for other in tag_set.roles]].sum()
+            extent = min(opens[start], *goes_on[start + 1 : end], 1 - goes_on[end])
+            of_label = sum(by_role[n] for other, n in numbers.items() if other.label == role.label)
             score = predicted_score(extent * of_label)
             units.append(Unit(*layout.offsets(start, end), role.label, role.stance, score))
-            role_scores.append(predicted_score(by_role[tag_set.roles.index(role)]))
+            role_scores.append(predicted_score(by_role[numbers[role]]))
         targets = resolve_targets([run.role.distance for run in runs])
         relations = [
             Relation(unit, units[target], str(run.role.relation), score)
