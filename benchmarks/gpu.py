@@ -15,8 +15,9 @@ from typing import Annotated, Any
 import spacy
 import torch
 import typer
+from spacy.training.batchers import minibatch_by_words
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config, minibatch_by_words, registry
+from spacy.util import load_config, registry
 
 import spacy_argmine
 from spacy_argmine import ArgumentGraph, tools

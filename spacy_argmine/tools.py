@@ -16,6 +16,7 @@ from ._graph import pairs as _pairs
 from ._graph import paragraphs as _paragraphs
 from ._graph.graph import ArgumentGraph
 from ._io import output as _output
+from ._nn import shared as _shared
 from ._tasks import shortlist as _shortlist
 from ._tasks.exporting import export
 from ._tasks.training import train_config
@@ -34,6 +35,7 @@ __all__ = [
     "perturb",
     "read_files",
     "run_script",
+    "share_weights",
     "split_paragraphs",
     "train_config",
     "write_json",
@@ -152,6 +154,22 @@ def write_json(data: Any, path: StrPath) -> None:
         tools.write_json({"c_f1_100": 0.7}, "metrics/mine.json")
     """
     _output.write_json(data, Path(path))
+
+
+def share_weights(pipeline: StrPath) -> list[Path]:
+    """Make a pipeline refer to the package's shared embeddings and tokenizers; only for a release.
+
+    What the package lacks is added to it. Gives the shared files that the pipeline now needs.
+
+    Args:
+        pipeline: A folder in `spacy_argmine/models`.
+
+    Example:
+        from spacy_argmine import tools
+
+        tools.share_weights("spacy_argmine/models/general")
+    """
+    return _shared.share_tensors(Path(pipeline))
 
 
 def run_script(main: Callable[..., object], arguments: Sequence[str] | None = None) -> None:

@@ -7,7 +7,6 @@ wrapping and typography change nothing), pads little, and can be stored as int8.
 import json
 import zlib
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc
@@ -35,7 +34,7 @@ def build_paragraph_encoder(
     piece_dropout: float = 0.0,
     freeze_embeddings: bool = True,
     adapter_rank: int = 0,
-    unadapted_layers: int = 0,
+    frozen_layers: int = 0,
     mixed_precision: bool = False,
     int8_products: bool = False,
     reduce_range: bool = False,
@@ -46,7 +45,7 @@ def build_paragraph_encoder(
     """`name` is a model on the Hugging Face Hub or a folder. It is read only to initialise.
 
     With an `adapter_rank` only adapters are trained and stored, and `name` is read again at
-    first use. The lowest `unadapted_layers` get none, which spares their backward pass.
+    first use. The lowest `frozen_layers` do not learn, which spares their backward pass.
 
     With `join_paragraphs`, as many paragraphs as fit in `max_pieces` are read together; without
     `join_title`, a title still stands alone. With `int8_products`, a BERT-like model is quantised
@@ -62,6 +61,7 @@ def build_paragraph_encoder(
         piece_dropout=piece_dropout,
         freeze_embeddings=freeze_embeddings,
         adapter_rank=adapter_rank,
+        frozen_layers=frozen_layers,
         int8_products=int8_products,
         reduce_range=reduce_range,
         int8_training=int8_training,
@@ -72,7 +72,7 @@ def build_paragraph_encoder(
     model: Tok2Vec = Model(
         "paragraph_encoder",
         _forward,
-        init=partial(_init, unadapted_layers),
+        init=_init,
         dims={"nO": None},
         shims=[shim],
         attrs={
@@ -92,7 +92,7 @@ def _fetch(shim: Any) -> Any:
     return without_pooler(fetch_model(AutoModel, shim.source))
 
 
-def _init(unadapted_layers: int, model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
+def _init(model: Tok2Vec, X: Any = None, Y: Any = None) -> None:
     if model.attrs["tokenizer"]:
         return
     shim: Any = get_shim(model)
@@ -103,8 +103,8 @@ def _init(unadapted_layers: int, model: Tok2Vec, X: Any = None, Y: Any = None) -
     sizes = {"config": json.dumps(config), "mask_id": tokenizer.mask_token_id}
     stored = tokenizer.backend_tokenizer.to_str()
     if shim.settings["adapter_rank"]:
-        shapes = linear_shapes(transformer).items()
-        sizes["adapted"] = {n: shape for n, shape in shapes if layer_of(n) >= unadapted_layers}
+        shapes, frozen = linear_shapes(transformer).items(), shim.settings["frozen_layers"]
+        sizes["adapted"] = {n: shape for n, shape in shapes if layer_of(n) >= frozen}
         stored = zlib.compress(stored.encode())  # it would outweigh the adapters
     shim.build(sizes, transformer=transformer.train())
     model.attrs["tokenizer"] = stored

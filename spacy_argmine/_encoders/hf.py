@@ -103,6 +103,11 @@ def layer_of(name: str) -> int:
     return next((int(part) for part in name.split(".") if part.isdecimal()), 0)
 
 
+def with_dropout(config: Config, settings: Config) -> Config:
+    """Of all settings, only the rates of dropout can change once there are weights."""
+    return {**config, **{k: v for k, v in settings.items() if k in config and "dropout" in k}}
+
+
 def width_of(config: Config) -> int:
     return int(config.get("hidden_size") or _read_config(config).hidden_size)
 

@@ -12,7 +12,7 @@ from .._nn.weights import StoredWeights
 from .._text.windows import pack
 from .adapters import Adaptable, Adapters
 from .backends import Run, choose_backend
-from .hf import Config, empty_transformer, is_bert_like, train_embeddings, width_of
+from .hf import Config, empty_transformer, is_bert_like, layer_of, train_embeddings, width_of
 from .int8 import quantise_linear_layers
 from .padded import GPU_PIECES
 
@@ -38,6 +38,7 @@ class Encoder(Adaptable):
         piece_dropout: float,
         freeze_embeddings: bool,
         adapter_rank: int = 0,
+        frozen_layers: int = 0,
         int8_products: bool = False,
         reduce_range: bool = False,
         int8_training: bool = False,
@@ -51,7 +52,7 @@ class Encoder(Adaptable):
         self.width = width_of(self.config)
         self.mask_id, self.piece_dropout = mask_id, piece_dropout
         self.int8_products, self.batch_pieces = int8_products, batch_pieces
-        self.reduce_range = reduce_range
+        self.reduce_range, self._frozen_layers = reduce_range, frozen_layers
         self._freeze_embeddings, self._int8_training = freeze_embeddings, int8_training
         self._prepared: dict[str, Run] = {}
         if adapter_rank:
@@ -70,6 +71,9 @@ class Encoder(Adaptable):
     def _own(self, transformer: Any) -> None:
         self.transformer = transformer
         train_embeddings(transformer, not self._freeze_embeddings)
+        for name, parameter in transformer.named_parameters():
+            if layer_of(name) < self._frozen_layers:
+                parameter.requires_grad_(False)
 
     def transformer_on(self, device: torch.device) -> Any:
         if isinstance(stored := self.held(), StoredWeights):

@@ -1,11 +1,13 @@
 """The shim of a pretrained transformer, which remembers the encoder that adapters belong to."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from .._bridge import LazyShim
 from .adapters import Origin, sample_weights
+from .hf import with_dropout
 from .hub import Pretrained, fetch_model, fetch_tokenizer, pin
 
 __all__ = ["Pretrained", "PretrainedShim", "fetch_model", "fetch_tokenizer", "pin"]
@@ -42,6 +44,9 @@ class PretrainedShim(LazyShim):
         return self._named.revision in (None, self.cfg["encoder"]["revision"])
 
     def build(self, sizes: Mapping[str, Any], **once: Any) -> None:
+        if "config" in sizes and "transformer" not in once:
+            stored = json.loads(sizes["config"])
+            sizes = {**sizes, "config": json.dumps(with_dropout(stored, self._named.overrides))}
         super().build(sizes, **once)
         if not self.settings["adapter_rank"]:
             return

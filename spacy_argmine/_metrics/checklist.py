@@ -13,6 +13,8 @@ from .._graph.vocabulary import FOUND, MISSING, UNSURE
 
 #: How often a verdict must be right, less one standard error. Nothing is said on fewer cases.
 _PRECISION, _FOR_A_MISSING_COUNTER, _MIN_CASES = 0.8, 0.9, 10
+#: So that another batch's rounding does not carry the last case past its limit.
+_ROUNDING = 1e-4
 
 
 def score_checklist(pairs: Iterable[tuple[ArgumentGraph, ArgumentGraph]]) -> dict[str, Any]:
@@ -68,8 +70,13 @@ def fit_limits(
         absent = sorted((r.chance, not is_true) for r, is_true in cases if not r.is_shown)
         shown = sorted(((r.chance, is_true) for r, is_true in cases if r.is_shown), reverse=True)
         most = _limit(absent, _FOR_A_MISSING_COUNTER if line == COUNTER else _PRECISION)
-        limits[line] = [most, _limit(shown, _PRECISION)]
+        least = _limit(shown, _PRECISION)
+        limits[line] = [_eased(most, _ROUNDING), _eased(least, -_ROUNDING)]
     return limits
+
+
+def _eased(limit: float | None, step: float) -> float | None:
+    return None if limit is None else round(limit + step, 5)
 
 
 def _limit(cases: Sequence[tuple[float, bool]], wanted: float) -> float | None:

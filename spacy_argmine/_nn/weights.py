@@ -7,6 +7,8 @@ import torch
 from safetensors.torch import load, save
 from torch import Tensor, nn
 
+from .._errors import ArgmineError
+
 _SCALE = ":scale"
 #: Smaller tensors save next to nothing, and include the ones most sensitive to quantisation.
 _MIN_QUANTISED = 2**14
@@ -16,6 +18,19 @@ def quantise_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
     """Each row as int8, at 255 levels of its own range, and a column of the rows' scales."""
     scale = matrix.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
     return (matrix / scale).round().to(torch.int8), scale
+
+
+def coarsen(module: nn.Module, levels: int) -> None:
+    """Round each row of the large matrices, embeddings apart, to `levels` steps on each side of 0.
+
+    They are still stored as int8, but an archive then needs fewer bits for each.
+    """
+    if not 1 <= levels <= 127:
+        raise ArgmineError("`levels` must be from 1 to 127")
+    for name, matrix in module.state_dict().items():
+        if matrix.ndim == 2 and matrix.numel() >= _MIN_QUANTISED and "embeddings" not in name:
+            step = matrix.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / levels
+            matrix.copy_((matrix / step).round() * step)
 
 
 def dump_weights(state: Mapping[str, Tensor], *, int8: bool) -> bytes:

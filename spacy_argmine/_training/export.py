@@ -12,8 +12,10 @@ from spacy.util import load_config, load_model_from_config, registry
 from thinc.api import Config
 
 from .._bridge import LazyShim, store_as_int8
+from .._encoders.compiled import SEVEN_BITS
 from .._errors import ArgmineError
 from .._io.output import replacing
+from .._nn.weights import coarsen
 
 #: In a run's last checkpoint: what resuming needs beside the weights.
 TRAINING_STATE = "training-state.pt"
@@ -60,6 +62,9 @@ def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
     for _, pipe in trained.pipeline:
         if hasattr(pipe, "model"):
             store_as_int8(pipe.model)
+    for module in _modules(trained):
+        if getattr(module, "reduce_range", False) and hasattr(module, "transformer"):
+            coarsen(module, SEVEN_BITS)  # as it multiplies, which an archive then stores in less
     nlp = load_model_from_config(config)
     nlp.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab", "meta", "config"])
     nlp.vocab.from_bytes(trained.vocab.to_bytes(exclude=["strings"]), exclude=["strings"])

@@ -7,7 +7,9 @@ import spacy
 import torch
 from transformers import AutoConfig, AutoModel
 
+import spacy_argmine
 from spacy_argmine._encoders import compiled
+from spacy_argmine._encoders.hf import layer_of
 
 from ..helpers import TRAMS, examples, train
 from ..models.pipelines import build
@@ -30,6 +32,7 @@ def test_int8_products_stay_close_and_are_the_same_on_any_cpu(monkeypatch):
     assert 1e-5 < (quantised - run()).abs().max() < 0.02
     monkeypatch.setattr(compiled, "has_vnni", lambda: False)
     assert torch.allclose(run(int8=True), quantised, atol=1e-6)
+    assert 1e-5 < (run(int8=True, reduce_range=True) - run()).abs().max() < 0.04
 
 
 def test_a_loaded_pipeline_trains_on_and_predicts_with_its_new_weights(tiny_bert, tmp_path):
@@ -56,3 +59,13 @@ assert "transformers.modeling_utils" not in sys.modules
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
     subprocess.run([sys.executable, "-c", program], env={**kept, "HOME": str(tmp_path)}, check=True)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_frozen_layers_and_another_dropout_hold_for_stored_weights():
+    prefix = "components.argument_encoder.model"
+    settings = {"frozen_layers": 2, "transformer_config.attention_probs_dropout_prob": 0.25}
+    nlp = spacy_argmine.load("essays", config={f"{prefix}.{k}": v for k, v in settings.items()})
+    nlp.update(examples(nlp), sgd=False)
+    module = nlp.get_pipe("argument_encoder").model.shims[0].module
+    learning = {layer_of(name) for name, p in module.named_parameters() if p.grad is not None}
+    assert (learning, module.config["attention_probs_dropout_prob"]) == ({2, 3, 4, 5}, 0.25)

@@ -177,7 +177,7 @@ def test_limits_give_a_verdict_only_where_it_is_right_often_enough():
     limits = fit_limits(golds, readings)
     most, least = limits["counter-argument"]
     assert sum(each["counter-argument"].chance <= most for each in readings) == 30
-    assert (least, limits["position"]) == (None, [None, 1.0])
+    assert (least, limits["position"]) == (None, [None, 0.9999])
 
 
 def test_each_line_is_scored_beside_the_commoner_answer():

@@ -1,7 +1,14 @@
 import torch
 
 from spacy_argmine._nn import layers
-from spacy_argmine._nn.layers import ResidualBiLSTM, biaffine, biaffine_weight, pool_ranges
+from spacy_argmine._nn.layers import (
+    ResidualBiLSTM,
+    Rows,
+    biaffine,
+    biaffine_weight,
+    map_rows,
+    pool_ranges,
+)
 from spacy_argmine._nn.weights import dump_weights, load_weights
 
 
@@ -49,3 +56,11 @@ def test_int8_is_small_close_and_stable():
     assert torch.equal(stored["bias"], state["bias"])
     torch.testing.assert_close(stored["matrix"], state["matrix"], atol=0.02, rtol=0)
     torch.testing.assert_close(load_weights(dump_weights(stored, int8=True)), stored)
+
+
+def test_rows_read_in_parts_equal_their_copy():
+    torch.manual_seed(0)
+    matrix, rows = torch.randn(1500, 3), torch.randperm(1500)[:1300]
+    ranges = torch.tensor([[0, 2], [5, 5], [400, 1300]])
+    assert torch.equal(map_rows(torch.exp, Rows(matrix, rows)), matrix[rows].exp())
+    assert torch.equal(pool_ranges(Rows(matrix, rows), ranges), pool_ranges(matrix[rows], ranges))

@@ -17,10 +17,12 @@ def code(page, language):
     return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL))
 
 
-def test_the_results_page_shows_the_committed_metrics():
+def test_the_tables_show_the_committed_metrics(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
     script = runpy.run_path(str(ROOT / "scripts/write_results.py"))
-    page = script["PAGE"].read_text(encoding="utf-8")
-    assert script["render"](page) == page
+    for path in script["PAGES"]:
+        page = path.read_text(encoding="utf-8")
+        assert script["render"](page) == page
 
 
 @pytest.mark.parametrize("page", PYTHON_PAGES)

@@ -18,8 +18,8 @@ FUNCTIONS = [
     if inspect.isfunction(value := getattr(module, name))
 ]
 REFERENCE = runpy.run_path(str(ROOT / "scripts/write_reference.py"))
-#: Their examples train, or do not return, and tests of their own run them.
-SLOW = {"train", "sweep", "serve", "export", "load_run"}
+#: Their examples train, change the package or do not return, and tests of their own run them.
+SLOW = {"train", "sweep", "serve", "export", "load_run", "share_weights"}
 
 
 def test_no_released_name_parameter_or_flag_is_gone():
