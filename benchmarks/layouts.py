@@ -40,7 +40,7 @@ def share_kept(
 
 def main(
     corpora: list[Path],
-    model: str = "essays",
+    model: str = "general",
     limit: Annotated[int | None, typer.Option(min=1, help="The most texts from a corpus.")] = None,
     layout: Annotated[list[str] | None, typer.Option(help="Only these layouts.")] = None,
     output: Path | None = None,

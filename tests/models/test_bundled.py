@@ -1,4 +1,4 @@
-"""The bundled model, on text as people paste it."""
+"""The bundled essay model, on text as people paste it."""
 
 import subprocess
 import sys
@@ -128,7 +128,7 @@ def test_the_linker_names_a_label_it_does_not_know(essays):
         essays(doc, disable=["argument_tagger"])
 
 
-def test_the_miner_joins_another_pipeline_and_is_saved_with_it(essays, tmp_path):
+def test_the_miner_joins_another_pipeline_and_is_saved_with_it(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("tok2vec")
     nlp.initialize()
@@ -138,13 +138,13 @@ def test_the_miner_joins_another_pipeline_and_is_saved_with_it(essays, tmp_path)
     nlp.to_disk(tmp_path)
     moved = spacy.load(tmp_path, config={"components.argument_miner.model": "no/longer/there"})
     for host in (nlp, moved, moved.from_bytes(nlp.to_bytes())):
-        assert next(host.pipe([ESSAY]))._.arguments == essays(ESSAY)._.arguments
+        assert next(host.pipe([ESSAY]))._.arguments == spacy_argmine.mine(ESSAY)
 
 
 def test_load_takes_spacys_overrides_and_names_a_missing_model():
     assert "argument_linker" not in spacy_argmine.load(exclude=["argument_linker"]).pipe_names
     with pytest.raises(
         ArgmineError,
-        match=r"nowhere: not a bundled model \(comments, debate, essays, essays-large\)",
+        match=r"nowhere: not a bundled model \(comments, debate, essays, essays-large, general, ",
     ):
         spacy_argmine.load("nowhere")
