@@ -11,6 +11,10 @@ vars:
   evidence: "assets/EvidenceSentences.zip"
   stance: "assets/CS_EACL-2017.v1.zip"
   argkp: "assets/KPA_2021_shared_task.zip"
+  argq: "assets/arg_quality_rank_30k.zip"
+  # The folders of Perspectrum's JSON files, and of Polis exports.
+  perspectrum: "assets/perspectrum"
+  polis: "assets/polis"
   wikiqa: "assets/WikiQACorpus.zip"
   snli: "assets/snli_1.0.zip"
   cdcp: "assets/cdcp_acl17.zip"
@@ -60,6 +64,15 @@ assets:
   - dest: "assets/KPA_2021_shared_task.zip"
     url: "https://github.com/IBM/KPA_2021_shared_task/archive/2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2.zip"
     extra: true
+  - dest: "assets/arg_quality_rank_30k.zip"
+    url: "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_arg_quality_rank_30k.zip"
+    extra: true
+  - dest: "assets/perspectrum"
+    git: {repo: "https://github.com/CogComp/perspectrum", branch: master, path: data/dataset}
+    extra: true
+  - dest: "assets/polis"
+    git: {repo: "https://github.com/compdemocracy/openData", branch: master, path: scoop-hivemind.ubi}
+    extra: true
   - dest: "assets/WikiQACorpus.zip"
     url: "https://download.microsoft.com/download/E/5/f/E5FCFCEE-7005-4814-853D-DAA7C66507E0/WikiQACorpus.zip"
     sha256: "467c13f9e104552c0a9c16f41836ca8d89f9c0cc4b6e4355e104d5c3109ffa45"
@@ -84,6 +97,7 @@ workflows:
   school: [school-convert, school-train, school-export]
   corpora: [comments-train, abstrct-train, microtexts-train]
   debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
+  points: [points-convert, points-train, points-export, points-evaluate]
   eger: [convert, eger-prepare, eger-compare]
   laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
 
@@ -418,10 +432,79 @@ commands:
         --metrics metrics
     no_skip: true
 
-  - name: debate-benchmark
-    help: "Compare ranking with and without a shortlist, and with BM25 alone"
+  - name: debate-finish
+    help: "Calibrate the bundled debate pipeline's claims, and fit its `neutral`; only for a release"
     script:
-      - "python benchmarks/ranking.py '${vars.ce2015}' metrics/debate-ranking.json"
+      - >-
+        python scripts/finish_debate.py spacy_argmine/models/debate corpus/debate/dev.spacy
+        corpus/points/dev.jsonl
+    deps: [corpus/debate/dev.spacy, corpus/points/dev.jsonl]
+    no_skip: true
+
+  - name: debate-benchmark
+    help: "Measure the shortlist, the off-topic test and the claims' calibration"
+    script:
+      - "python benchmarks/ranking.py '${vars.ce2015}' metrics/debate-ranking.json dev test time"
+    no_skip: true
+
+  - name: points-convert
+    help: "Convert the sets of statements, and join them without any test topic"
+    script:
+      - >-
+        python -m spacy_argmine convert '${vars.argkp}' corpus/statements/argkp-points --from argkp-points
+        --to jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.argq}' corpus/statements/ibm-argq --from ibm-argq
+        --to jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.perspectrum}' corpus/statements/perspectrum --from perspectrum
+        --to jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.ce2015}' corpus/statements/ibm-ce-2015 --from ibm-ce-2015
+        --to jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.ce2015}' corpus/statements/ibm-ce-2015-links --from ibm-ce-2015-links
+        --to jsonl
+      - >-
+        python -m spacy_argmine convert '${vars.stance}' corpus/statements/ibm-stance --from ibm-stance
+        --to jsonl
+      - >-
+        python -m spacy_argmine convert assets/open-arguments corpus/statements/open-arguments --from open-arguments
+        --to jsonl
+      - "python scripts/prepare_points.py configs/points.data.yml corpus/statements corpus/points"
+    no_skip: true
+
+  - name: points-train
+    help: "Train the embedder of statements"
+    script:
+      - >-
+        python -m spacy train configs/points.cfg --output training/points --gpu-id ${vars.gpu_id}
+        --paths.train corpus/points/train.jsonl --paths.dev corpus/points/dev.jsonl
+    deps: [configs/points.cfg, corpus/points/train.jsonl]
+    outputs: [training/points/model-best]
+
+  - name: points-export
+    help: "Store it at six bits, with its data and licence"
+    script:
+      - >-
+        python scripts/export_points.py training/points configs/points.meta.json
+        training/points/model-export
+    deps: [training/points/model-best]
+    no_skip: true
+
+  - name: points-evaluate
+    help: "Score the bundled points model: matching, grouping, its scores, evidence and time"
+    script:
+      - "python benchmarks/points.py matching corpus/statements metrics/points-matching.json"
+      - "python benchmarks/points.py scores corpus/statements metrics/points-scores.json"
+      - "python benchmarks/points.py evidence corpus/statements metrics/points-evidence.json"
+      - "python benchmarks/points.py scaling corpus/statements metrics/points-scaling.json"
+    no_skip: true
+
+  - name: polis-convert
+    help: "Convert real consultations, which have no labels, to try `points` on"
+    script:
+      - "python -m spacy_argmine convert '${vars.polis}' corpus/polis.jsonl --from polis"
     no_skip: true
 
   - name: laha-convert

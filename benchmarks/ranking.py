@@ -1,31 +1,38 @@
-"""Rank 100,000 sentences with and without a shortlist, and by BM25 alone.
+"""What `rank`'s shortlist, its off-topic test and its claim scores do, on dev and held-out motions.
 
-The collection is the articles of CE-2015's held-out motions, filled up with its other articles.
-Scoring it in full is slow, so each run adds `--topics` more motions, in the corpus's order, to the
-output. The model is loaded beforehand; the times include splitting sentences and finding stance.
+CORPUS is the download of CE-2015. Settings are chosen on "dev"; "test" is its held-out motions. The
+shortlist involves no model, so its dev is all the training motions. The rest need motions that the
+model was not trained on, which `configs/debate.topics.yml` names.
 """
 
-import json
 import os
+import random
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
-import typer
+import srsly
+from sklearn.metrics import roc_auc_score
 from spacy.language import Language
+from spacy.util import minibatch
 
 import spacy_argmine
 from spacy_argmine import ArgumentGraph, Passage, tools
 
 SENTENCES, TOP = 100_000, 20
-#: Sentences of another motion's articles in which a topic should find nothing.
-UNRELATED_SENTENCES = 500
+SIZES = (1000, 1500, 2000, 2500, 4000, 8000)
+KINDS = ("claim", "evidence")
+#: Each motion is tried on the first sentences of this many articles of other motions.
+UNRELATED_ARTICLES, UNRELATED_SENTENCES = {"dev": 40, "test": 10}, 100
+#: Sentences that are no claims, beside all that are.
+NEGATIVES = 800
 CITATION_MARK = re.compile(r" ?\[REF\b\]?")
-
+TOPICS: Any = srsly.read_yaml(Path(__file__).parent.parent / "configs/debate.topics.yml")
 
 Motions = dict[str, list[ArgumentGraph]]
 
@@ -35,41 +42,104 @@ def sentences_of(text: str) -> list[str]:
     return [sentence for sentence in sentences if any(map(str.isalpha, sentence))]
 
 
-def passages_of(articles: Sequence[ArgumentGraph]) -> list[str]:
-    return [graph.text[p.start : p.end] for graph in articles for p in graph.passages]
+def passages_of(articles: Iterable[ArgumentGraph], *kinds: str) -> list[str]:
+    """Those that are of any of these kinds, or else all."""
+    return [
+        graph.text[p.start : p.end]
+        for graph in articles
+        for p in graph.passages
+        if not kinds or any(map(p.scores.get, kinds))
+    ]
 
 
-def collect(corpus: Path, first: Sequence[ArgumentGraph]) -> list[tuple[str, str]]:
+def collect(corpus: Path, motions: Motions) -> dict[str, list[str]]:
+    """The motions' articles, filled up with the corpus's others, each with its sentences."""
     articles = (data.decode("utf-8") for _, data in tools.read_files(corpus, "clean_*"))
-    others = (CITATION_MARK.sub("", text) for text in articles)
-    texts: list[tuple[str, str]] = []
-    count = 0
-    for text in dict.fromkeys([*(graph.text for graph in first), *others]):
+    own = (graph.text for graphs in motions.values() for graph in graphs)
+    texts, count = {}, 0
+    for text in dict.fromkeys([*own, *(CITATION_MARK.sub("", text) for text in articles)]):
         if count < SENTENCES:
-            texts.append((str(len(texts)), text))
-            count += len(sentences_of(text))
+            texts[text] = sentences_of(text)
+            count += len(texts[text])
     return texts
 
 
-def compare(nlp: Language, topic: str, texts: list[tuple[str, str]]) -> dict[str, Any]:
-    seconds, found = {}, {}
-    for name, settings in (("shortlist", {}), ("full", {"shortlist": 0})):
-        start = time.perf_counter()
-        found[name] = spacy_argmine.rank(topic, texts, model=nlp, top=TOP, **settings)  # type: ignore[arg-type]
-        seconds[name] = round(time.perf_counter() - start, 1)
-    start = time.perf_counter()
-    sentences = [sentence for _, text in texts for sentence in sentences_of(text)]
-    by_bm25 = {sentences[i] for i in np.argsort(np.negative(tools.bm25(topic, sentences)))[:TOP]}
-    seconds["bm25"] = round(time.perf_counter() - start, 1)
-    kept = {}
-    for kind in ("claim", "evidence"):
-        full, short = ({f.text for f in found[n] if f.kind == kind} for n in ("full", "shortlist"))
-        kept[kind] = {
-            "full": len(full),
-            "shortlist": len(full & short),
-            "bm25": len(full & by_bm25),
+def recall(motions: Motions, texts: Sequence[list[str]], feedback: bool) -> dict[str, Any]:
+    """For each size, the share of a motion's gold sentences that are on its shortlist."""
+    sentences = [sentence for text in texts for sentence in text]
+    shares: dict[str, list[list[float]]] = {kind: [] for kind in KINDS}
+    each = tools.shortlist_scores(motions, texts, feedback=feedback)
+    for articles, scores in zip(motions.values(), each, strict=True):
+        rows = np.argsort(np.negative(scores), kind="stable")[: 2 * SIZES[-1]]
+        best = list(dict.fromkeys(sentences[row] for row in rows if scores[row] > 0))
+        for kind in KINDS:
+            if gold := set(passages_of(articles, kind)):
+                shares[kind].append([len(gold.intersection(best[:n])) / len(gold) for n in SIZES])
+    return {
+        k: dict(zip(map(str, SIZES), np.mean(v, 0).round(4).tolist(), strict=True))
+        for k, v in shares.items()
+    }
+
+
+def classified(nlp: Language, topic: str, texts: Iterable[str]) -> list[dict[str, float]]:
+    records = ({"topic": topic, "text": text} for text in texts)
+    return [record["scores"] for record in spacy_argmine.classify(records, model=nlp)]
+
+
+def passes(nlp: Language, topic: str, sentences: list[str], rule: str) -> bool:
+    """Whether `rank` would find anything in one text. Only what can decide that is scored."""
+    own, *stems = tools.shared_stems(topic, [topic, *sentences])
+    least = {"any_finding": 0, "one_stem": 1, "two_stems": min(own, 1 + (own > 3))}[rule]
+    rows = sorted((n for n, count in enumerate(stems) if count >= least), key=lambda n: -stems[n])
+    batches = (classified(nlp, topic, (sentences[n] for n in own)) for own in minibatch(rows, 8))
+    return any(stems) and any(s[kind] >= 0.5 for b in batches for s in b for kind in KINDS)
+
+
+def off_topic(nlp: Language, motions: Motions, everything: Motions, split: str, rule: str) -> Any:
+    """Each article is given alone, which is when the test can lose most."""
+    lost, gold, found = 0, 0, []
+    for topic, articles in motions.items():
+        for article in articles:
+            gold += (count := len(passages_of([article], *KINDS)))
+            sentences = passages_of([article])
+            if count and len(sentences) >= 10 and not passes(nlp, topic, sentences, rule):
+                lost += count
+        own = {article.text for article in articles}
+        others = [a for each in everything.values() for a in each if a.text not in own]
+        others = [article for article in others if len(article.passages) >= 10]
+        for article in random.Random(topic).sample(others, UNRELATED_ARTICLES[split]):
+            found.append(passes(nlp, topic, passages_of([article])[:UNRELATED_SENTENCES], rule))
+    return {
+        "gold_sentences": gold,
+        "lost": round(lost / gold, 4),
+        "unrelated_articles": len(found),
+        "with_findings": round(fmean(found), 4),
+    }
+
+
+def claim_scores(nlp: Language, motions: Motions) -> dict[str, Any]:
+    """The shares of claims and of other sentences that reach 0.5, before and after calibration."""
+    rows = [
+        (bool(p.scores["claim"]), topic, graph.text[p.start : p.end])
+        for topic, articles in motions.items()
+        for graph in articles
+        for p in graph.passages
+    ]
+    others = random.Random(0).sample([row for row in rows if not row[0]], NEGATIVES)
+    rows = [*(row for row in rows if row[0]), *others]
+    records = ({"topic": topic, "text": text} for _, topic, text in rows)
+    scores = np.array([r["scores"]["claim"] for r in spacy_argmine.classify(records, model=nlp)])
+    gold = np.array([row[0] for row in rows])
+    pipe: Any = nlp.get_pipe("argument_pair_classifier")
+    intercept = pipe.cfg.get("calibration", {}).get("claim", [0])[0]
+    cuts = {"before": 1 / (1 + np.exp(-intercept)), "after": 0.5}
+    return {"claims": int(gold.sum()), "auc": round(roc_auc_score(gold, scores), 4)} | {
+        name: {
+            k: round(float((scores[own] >= cut).mean()), 4)
+            for k, own in (("claims", gold), ("others", ~gold))
         }
-    return {"sentences": len(sentences), "seconds": seconds, "of_the_full_top": kept}
+        for name, cut in cuts.items()
+    }
 
 
 def bm25_alone(motions: Motions) -> dict[str, Any]:
@@ -88,30 +158,56 @@ def bm25_alone(motions: Motions) -> dict[str, Any]:
     return {k: {m: round(v["macro"][m], 4) for m in ("avgp", "auc")} for k, v in labels.items()}
 
 
-def unrelated(nlp: Language, motions: Motions) -> list[int]:
-    """How many findings each motion has in the articles of the next one."""
-    topics = list(motions)
-    texts = [passages_of(motions[topic])[:UNRELATED_SENTENCES] for topic in topics]
-    pairs = zip(topics, [*texts[1:], texts[0]], strict=True)
-    return [len(spacy_argmine.rank(topic, " ".join(text), model=nlp)) for topic, text in pairs]
+def timed(model: str, topic: str, texts: Iterable[str], against: int) -> dict[str, Any]:
+    """From strings to findings with their stance, with the model loaded."""
+    nlp, numbered = spacy_argmine.load(model), [(str(n), text) for n, text in enumerate(texts)]
+    classified(nlp, "Warm", ["Up."])
+    seconds, found = {}, {}
+    for name, settings in (("default", {}), ("against", {"shortlist": against})):
+        start = time.process_time()
+        found[name] = spacy_argmine.rank(topic, numbered, model=nlp, top=TOP, **settings)  # type: ignore[arg-type]
+        seconds[name] = round(time.process_time() - start, 1)
+    tops = {
+        kind: [{f.text for f in own if f.kind == kind} for own in found.values()] for kind in KINDS
+    }
+    kept = {kind: [len(short & long), len(long)] for kind, (short, long) in tops.items()}
+    threads = os.environ.get("OMP_NUM_THREADS")
+    return {"against": against, "threads": threads, "cpu_seconds": seconds, "of_its_top": kept}
 
 
-def main(corpus: Path, output: Path, topics: int = 1, model: str = "debate") -> None:
-    held_out = spacy_argmine.read_corpus(corpus, "ibm-ce-2015", split="test")
-    motions = {t: list(own) for t, own in groupby(held_out, lambda graph: str(graph.topic))}
-    nlp = spacy_argmine.load(model)
-    results = json.loads(output.read_text()) if output.exists() else {"motions": []}
-    if "bm25_alone" not in results:
-        results |= {"cpus": os.cpu_count(), "bm25_alone": bm25_alone(motions)}
-        results["findings_in_unrelated_articles"] = unrelated(nlp, motions)
+def main(
+    corpus: Path, output: Path, parts: list[str], model: str = "debate", against: int = 8000
+) -> None:
+    """PARTS are dev, test and time; each replaces its own in OUTPUT.
+
+    "time" ranks for the first held-out motion, by default and with a shortlist of AGAINST.
+    """
+    graphs = spacy_argmine.read_corpus(corpus, "ibm-ce-2015")
+    everything = {topic: list(own) for topic, own in groupby(graphs, lambda g: str(g.topic))}
+    train, held_out = (
+        {t: own for t, own in everything.items() if str(own[0].id).startswith(split)}
+        for split in ("train", "test")
+    )
+    dev = {t: own for t, own in train.items() if any(p in t.lower() for p in TOPICS["dev"])}
+    nlp = spacy_argmine.load(model, exclude=["argument_stance", "argument_qualities"])
+    results: Any = srsly.read_json(output) if output.exists() else {}
+    for part in parts:
+        texts = collect(corpus, train if part == "dev" else held_out)
+        if part == "time":
+            results[part] = timed(model, next(iter(held_out)), texts, against)
+        else:
+            listed, scored = {"dev": (train, dev), "test": (held_out, held_out)}[part]
+            rules = ("any_finding", "one_stem", "two_stems") if part == "dev" else ("two_stems",)
+            results[part] = {
+                "plain": recall(listed, list(texts.values()), feedback=False),
+                "feedback": recall(listed, list(texts.values()), feedback=True),
+                "off_topic": {r: off_topic(nlp, scored, everything, part, r) for r in rules},
+            }
+        if part == "test":
+            results[part]["claim_scores"] = claim_scores(nlp, held_out)
+            results["bm25_alone"] = bm25_alone(held_out)
         tools.write_json(results, output)
-    texts = collect(corpus, held_out)
-    next(spacy_argmine.classify([{"topic": "Warm", "text": "Up."}], model=nlp))
-    for topic in list(motions)[len(results["motions"]) :][:topics]:
-        results["motions"].append(compare(nlp, topic, texts))
-        tools.write_json(results, output)
-    print(json.dumps(results, indent=2))
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    tools.run_script(main)

@@ -2,6 +2,7 @@
 
 DEFAULT_MODEL = "essays"
 DEBATE_MODEL = "debate"
+POINTS_MODEL = "points"
 #: The sentences that `rank` gives to the model.
-SHORTLIST = 8000
+SHORTLIST = 2000
 EPOCHS = 12

@@ -20,6 +20,9 @@ _MODULES = (
     "_models.detector.pipe",
     "_models.distiller.architecture",
     "_models.distiller.pipe",
+    "_models.embedder.architecture",
+    "_models.embedder.pipe",
+    "_models.embedder.scorer",
     "_models.linker.architecture",
     "_models.linker.pipe",
     "_models.lstm_er.architecture",
@@ -43,6 +46,7 @@ _MODULES = (
     "_training.optimizer",
     "_training.pair_batcher",
     "_training.pair_reader",
+    "_training.statement_batcher",
     "_training.transfer",
 )
 for _name in _MODULES:

@@ -18,7 +18,10 @@ from ._graph.graph import ArgumentGraph
 from ._io import output as _output
 from ._nn import shared as _shared
 from ._tasks import shortlist as _shortlist
+from ._tasks.evidence import support_scores
 from ._tasks.exporting import export
+from ._tasks.point_scoring import score_points
+from ._tasks.shortlist import shared_stems, shortlist_scores
 from ._tasks.training import train_config
 from ._text import sentences as _sentences
 from ._training.checkpoints import load_run
@@ -35,8 +38,12 @@ __all__ = [
     "perturb",
     "read_files",
     "run_script",
+    "score_points",
     "share_weights",
+    "shared_stems",
+    "shortlist_scores",
     "split_paragraphs",
+    "support_scores",
     "train_config",
     "write_json",
 ]

@@ -9,6 +9,8 @@ COMMANDS = {
     "mine": "Find the argument graph of each text.",
     "feedback": "Say what each essay's structure lacks.",
     "rank": "Find the best claims and evidence for a topic.",
+    "points": "Group comments by the points they make, and count them.",
+    "brief": "List a topic's points with their evidence.",
     "classify": "Score pairs of a topic and a text.",
     "serve": "Start an HTTP API and a page to try it in.",
     "convert": "Convert a corpus to another format.",

@@ -1,7 +1,7 @@
 """`argmine rank`"""
 
-from dataclasses import asdict, fields
-from typing import Annotated, Any
+from dataclasses import fields
+from typing import Annotated
 
 import typer
 
@@ -10,7 +10,6 @@ from .._errors import ArgmineError
 from .._graph.findings import Finding
 from .._io.json_lines import format_record
 from .._io.texts import ReadOptions, texts_at
-from .._views.about import page_number
 from .._views.findings import render_findings
 from . import common
 from .jobs import Settings
@@ -43,7 +42,7 @@ def rank(
     gpu_id: common.GpuId = -1,
 ) -> None:
     """Find the best claims and evidence for a topic, for and against, with their sources."""
-    from .._tasks.ranking import check_settings, rank
+    from .._tasks.ranking import check_settings, finding_record, rank
     from .._views.report import render_sides
 
     check_settings(topic, top, min_score, shortlist)
@@ -63,9 +62,9 @@ def rank(
             gpu_id=gpu_id,
         )
         if chosen in (Format.jsonl, Format.json):
-            write_json_lines((format_record(_record(each)) for each in findings), output, chosen)
+            write_json_lines(map(format_record, map(finding_record, findings)), output, chosen)
         elif chosen == Format.csv and output is not None:
-            write_table(map(_record, findings), output, _COLUMNS)
+            write_table(map(finding_record, findings), output, _COLUMNS)
         elif chosen == Format.html:
             common.write_text(render_sides(topic, findings), output)
         else:
@@ -74,11 +73,3 @@ def rank(
         common.notify("note: found nothing that bears on this topic")
     if errors:
         raise typer.Exit(1)
-
-
-def _record(finding: Finding) -> dict[str, Any]:
-    record = asdict(finding)
-    metadata = record.pop("metadata")
-    if page := page_number(metadata, finding.start):
-        record["page"] = page
-    return {**record, "metadata": metadata} if metadata else record

@@ -15,6 +15,8 @@ from pathlib import Path
 from .._errors import ArgmineError
 from .._formats.notices import summed_up
 from .._graph.graph import ArgumentGraph
+from .._graph.pairs import Pair
+from .._graph.statements import Statement, statement_graph
 from .._graph.units import Passage
 from .._io.files import Entry
 from .._io.tables import Row, read_bare_table, read_table, read_workbook
@@ -54,6 +56,11 @@ class _Article:
             start = self._letters.find(quotation, start + 1)
         return first >= 0
 
+    def start_of(self, quotation: str) -> int | None:
+        """The offset of the sentence in which it first begins."""
+        start = self._letters.find(quotation) if quotation else -1
+        return self.extents[bisect_right(self._ends, start)][0] if start >= 0 else None
+
     def graph(self) -> ArgumentGraph:
         """As in Laha and Raykar (2016), an evidence label is known only in articles with some."""
         labels = sorted({"claim", *self._positives})
@@ -64,9 +71,8 @@ class _Article:
         return ArgumentGraph(self.text, id=self.id, topic=self.topic, passages=passages)
 
 
-@summed_up
-def read_ce_2015(source: Path) -> Iterator[ArgumentGraph]:
-    """The "held-out" motions are the split `test`, and the rest `train`."""
+def _open_ce_2015(source: Path) -> tuple[dict[str, list[_Article]], Iterator[Row], Iterator[Row]]:
+    """Each motion's articles, the rows of claims, and those of evidence."""
     download = Download(source, f"{IBM}CE-EMNLP-2015.v3.zip")
     motions = {
         row["topic"]: f"{'test' if row['data-set'] == 'held-out' else 'train'}/{row['topic id']}"
@@ -89,12 +95,49 @@ def read_ce_2015(source: Path) -> Iterator[ArgumentGraph]:
     claims = read_table(
         download.require("claims.txt"), [["topic"], ["text", "claim corrected version"]]
     )
-    _mark("claims", claims, articles)
     evidence = read_bare_table(
         download.require("evidence.txt"), ("topic", "claim", "text", "type 1")
     )
+    return articles, claims, evidence
+
+
+@summed_up
+def read_ce_2015(source: Path) -> Iterator[ArgumentGraph]:
+    """The "held-out" motions are the split `test`, and the rest `train`."""
+    articles, claims, evidence = _open_ce_2015(source)
+    _mark("claims", claims, articles)
     _mark("evidence", evidence, articles)
     return (article.graph() for group in articles.values() for article in group)
+
+
+@summed_up
+def read_ce_2015_links(source: Path) -> Iterator[ArgumentGraph]:
+    """Each claim as a key point, and each distinct piece of evidence with the claims that it backs.
+
+    The metadata's `article` and `start` give the sentence in which a text is first found.
+    """
+    articles, claims, evidence = _open_ce_2015(source)
+    names: dict[tuple[str, str], str] = {}
+    found: dict[tuple[str, str, bool], tuple[Row, list[str]]] = {}
+    for where, row in claims:
+        key = row["topic"], _letters(row["text"])
+        name = found.setdefault((*key, True), ((where, row), [f"claim-{len(found)}"]))[1][0]
+        names[key] = names[row["topic"], _letters(row.get("claim original text", ""))] = name
+    for where, row in evidence:
+        if (claim := names.get((row["topic"], _letters(row["claim"])))) is None:
+            logger.warning(f"{where}: left out, as its claim is not in claims.txt")
+        else:
+            own = found.setdefault((row["topic"], _letters(row["text"]), False), ((where, row), []))
+            own[1].append(claim)
+    for number, ((topic, letters, is_claim), ((where, row), points)) in enumerate(found.items()):
+        places = ((a.id, a.start_of(letters)) for a in articles.get(topic, ()))
+        article, start = next((p for p in places if p[1] is not None), ("", None))
+        if start is None:
+            logger.warning(f"{where}: left out, as no article of its topic holds this text")
+            continue
+        pair = Pair(topic, strip_references(row["text"]))
+        statement = Statement(pair, tuple(dict.fromkeys(points)), is_key_point=is_claim)
+        yield statement_graph(statement, f"{article}-{number}", article=article, start=start)
 
 
 @summed_up

@@ -22,7 +22,7 @@ from .splits import SPLITS
 logger = logging.getLogger("spacy_argmine")
 
 IBM = "https://www.research.ibm.com/haifa/dept/vst/files/IBM_Debater_(R)_"
-_ARGKP = (
+ARGKP = (
     "https://github.com/IBM/KPA_2021_shared_task/archive/"
     "2f5e2d5ad5a387fe731da2f00b423ce1d845c5d2.zip"
 )
@@ -58,13 +58,13 @@ def read_ibm_stance(source: Path) -> Iterator[ArgumentGraph]:
     ]
     rows = list(read_table(entry, columns))
     for where, row in rows:
-        _check(where, row["split"], SPLITS)
+        check_choice(where, row["split"], SPLITS)
     for split in SPLITS:
         yield from _binary((r for r in rows if r[1]["split"] == split), split, "pro", "PRO", "CON")
 
 
 def read_argkp(source: Path) -> Iterator[ArgumentGraph]:
-    download = Download(source, _ARGKP)
+    download = Download(source, ARGKP)
     for split in SPLITS:
         columns = [["topic"], ["text", "argument"], ["label", "stance"]]
         rows = read_table(download.require(f"arguments_{split}.csv"), columns)
@@ -88,7 +88,7 @@ def read_snli(source: Path) -> Iterator[ArgumentGraph]:
             if row["label"] == "-":
                 undecided += 1
                 continue
-            _check(where, row["label"], _ENTAILMENT)
+            check_choice(where, row["label"], _ENTAILMENT)
             scores = {label: float(label == row["label"]) for label in _ENTAILMENT}
             yield make_graph(where, row, scores, f"{split}/{number}")
         if undecided:
@@ -118,11 +118,11 @@ def _binary(
     rows: Iterable[Row], split: str, label: str, yes: str, no: str
 ) -> Iterator[ArgumentGraph]:
     for number, (where, row) in enumerate(rows, 1):
-        _check(where, row["label"], (yes, no))
+        check_choice(where, row["label"], (yes, no))
         cleaned = {**row, "text": strip_references(row["text"])}
         yield make_graph(where, cleaned, {label: float(row["label"] == yes)}, f"{split}/{number}")
 
 
-def _check(where: str, value: str, choices: tuple[str, ...]) -> None:
+def check_choice(where: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise ArgmineError(f"{where}: found {value[:40]!r} where {' or '.join(choices)} belongs")

@@ -12,16 +12,21 @@ class Pair(NamedTuple):
     text: str
     #: From 0 to 1 for each label that is known.
     scores: Mapping[str, float] = {}
+    #: The passages before and after the text, for a model that reads them.
+    context: tuple[str, str] = ("", "")
+
+
+def pairs_in(topic: str, text: str, passages: Iterable[Passage]) -> list[Pair]:
+    """A pair for each passage of a text."""
+    found = [(text[passage.start : passage.end], passage.scores) for passage in passages]
+    texts = ["", *(own for own, _ in found), ""]
+    return [Pair(topic, *each, (texts[n], texts[n + 2])) for n, each in enumerate(found)]
 
 
 def pairs_of(graphs: Iterable[ArgumentGraph]) -> Iterator[Pair]:
     """The passages that have scores."""
     for graph in graphs:
-        for passage in graph.passages:
-            if passage.scores:
-                yield Pair(
-                    graph.topic or "", graph.text[passage.start : passage.end], passage.scores
-                )
+        yield from (p for p in pairs_in(graph.topic or "", graph.text, graph.passages) if p.scores)
 
 
 def graph_of(pair: Pair, id: str | None = None) -> ArgumentGraph:

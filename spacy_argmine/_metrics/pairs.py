@@ -20,10 +20,10 @@ def score_pairs(
     golds: Sequence[Pair], predictions: Sequence[Mapping[str, float]]
 ) -> dict[str, Any]:
     """Scores for each label that both sides have, and their means. None means undefined."""
-    rows: dict[str, list[tuple[str, bool, float]]] = defaultdict(list)
+    rows: dict[str, list[tuple[str, float, float]]] = defaultdict(list)
     for gold, predicted in zip(golds, predictions, strict=True):
         for label in gold.scores.keys() & predicted.keys():
-            rows[label].append((gold.topic, gold.scores[label] >= 0.5, predicted[label]))
+            rows[label].append((gold.topic, gold.scores[label], predicted[label]))
     labels = {label: _score_label(rows[label]) for label in sorted(rows)}
     scores: dict[str, Any] = {"pairs": len(golds)}
     for key in SUMMARY:
@@ -50,11 +50,12 @@ def score_passages(documents: Iterable[tuple[ArgumentGraph, Sequence[Passage]]])
     return score_pairs(golds, predictions) if golds else dict.fromkeys(SUMMARY)
 
 
-def _score_label(rows: list[tuple[str, bool, float]]) -> dict[str, Any]:
+def _score_label(rows: list[tuple[str, float, float]]) -> dict[str, Any]:
     topics: dict[str, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
         topics[row[0]].append(index)
-    gold, scores = np.array([row[1] for row in rows]), np.array([row[2] for row in rows])
+    graded, scores = np.array([row[1] for row in rows]), np.array([row[2] for row in rows])
+    gold = graded >= 0.5
     pooled = _measure(gold, scores)
     each = [_measure(gold[members], scores[members]) for members in topics.values()]
     macro = {name: _mean([topic.get(name) for topic in each]) for name in pooled}
@@ -65,9 +66,15 @@ def _score_label(rows: list[tuple[str, bool, float]]) -> dict[str, Any]:
         "topics_with_positives": sum("avgp" in topic for topic in each),
         "map": macro.get("avgp"),
         "mrr": macro.get("reciprocal_rank"),
+        "pearson": _pearson(graded, scores),
         "pooled": pooled,
         "macro": macro,
     }
+
+
+def _pearson(gold: NDArray[np.float64], scores: NDArray[np.float64]) -> float | None:
+    """With the gold scores as they are, for labels that come in degrees."""
+    return float(np.corrcoef(gold, scores)[0, 1]) if np.ptp(gold) and np.ptp(scores) else None
 
 
 def _measure(gold: NDArray[np.bool_], scores: NDArray[np.float64]) -> dict[str, float]:

@@ -26,7 +26,7 @@ _MIN_BYTES = 2**22
 #: The share of its values in which a tensor may differ from the one that it refers to.
 _MAX_PATCH = 0.001
 #: The models whose shims give their attributes back, and the attribute that is shared.
-_ATTRIBUTES = {"paragraph_encoder": "tokenizer"}
+_ATTRIBUTES = {"paragraph_encoder": "tokenizer", "statement_embedder": "tokenizer"}
 
 
 def share_tensors(

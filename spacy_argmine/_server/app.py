@@ -11,7 +11,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from .._io.texts import MAX_CHARACTERS, TEXT_SUFFIXES
-from . import document_routes, task_routes
+from . import document_routes, point_routes, task_routes
 from .guard import Guard
 from .routing import TheCall, api_router
 from .schemas import Health, ModelsAnswer
@@ -85,7 +85,8 @@ def assemble(service: Service, hosts: Sequence[str], origins: Sequence[str]) -> 
         telemetry={"logs": False},
     )
     app.state.service = service
-    for router in (task_routes.router, document_routes.router, _guarded, _open, _page()):
+    routers = task_routes.router, point_routes.router, document_routes.router
+    for router in (*routers, _guarded, _open, _page()):
         app.include_router(router)
     if origins:
         app.add_middleware(

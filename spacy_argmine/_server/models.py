@@ -15,6 +15,7 @@ from .._graph.rule_links import STANCES
 from .._graph.scheme import Scheme
 from .._graph.vocabulary import ATTACKS, SUPPORTS
 from .._loading import load_checked
+from .._models.embedder.borrowed import has_embedder
 from .._models.miner import ArgumentMiner
 from .._models.pairs.pipe import ArgumentPairClassifier
 from .._models.role_giver import RoleGiver
@@ -132,6 +133,10 @@ def _describe(name: str, nlp: Language) -> ModelInfo:
         tasks += ["classify", "rank"]
     elif labels.units and len(labels.roles) == len(labels.units):
         tasks.append("feedback")
+    if has_embedder(nlp):
+        tasks.append("points")
+        if {"claim", "evidence"} <= set(labels.pairs):
+            tasks.append("brief")
     return ModelInfo(
         name=name,
         version=nlp.meta["version"],

@@ -6,7 +6,7 @@ For a new one, subclass `TaskRequest`, name the task in `models._describe`, and 
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
@@ -17,15 +17,13 @@ from starlette.concurrency import run_in_threadpool
 from .._feedback.feedback import tally
 from .._feedback.remarks import MESSAGES, check_codes
 from .._formats.jsonl import format_line
-from .._graph.findings import Finding
 from .._graph.graph import ArgumentGraph
 from .._io.texts import MAX_CHARACTERS, Text, check_limits
 from .._tasks.classifying import Classifying
 from .._tasks.feedback import feedback_record
 from .._tasks.mining import Mining
-from .._tasks.ranking import check_settings
+from .._tasks.ranking import check_settings, finding_record
 from .._tasks.ranking import rank as rank_texts
-from .._views.about import page_number
 from . import schemas
 from .document_routes import reviewer_for
 from .lanes import Order
@@ -162,12 +160,4 @@ async def rank(body: schemas.RankRequest, call: TheCall) -> Response:
     task = _Together(lambda nlp, texts: rank_texts(body.topic, texts, model=nlp, **settings))
     texts = [text for _, text in await run_in_threadpool(_texts, call, body.documents)]
     [findings] = await model.results([Order(task, texts, "documents")])
-    return call.answer(findings=list(map(_finding_record, findings)))
-
-
-def _finding_record(finding: Finding) -> dict[str, Any]:
-    record = asdict(finding)
-    metadata = record.pop("metadata")
-    if page := page_number(metadata, finding.start):
-        record["page"] = page
-    return {**record, "metadata": metadata} if metadata else record
+    return call.answer(findings=list(map(finding_record, findings)))

@@ -68,8 +68,7 @@ def predict(
     for chunk in minibatch(pairs, CHUNK):
         merged: list[dict[str, float]] = [{} for _ in chunk]
         for pipe in pipes:
-            for scores, found in zip(merged, pipe.predict_pairs(chunk), strict=True):
-                scores.update(found)
+            merged = list(map(pipe.joined, merged, pipe.predict_pairs(chunk)))
         yield from merged
 
 

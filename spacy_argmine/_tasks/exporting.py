@@ -46,6 +46,7 @@ def export(
     rule: str | None = None,
     predictions: StrPath | None = None,
     gpu_id: int = -1,
+    levels: int | None = None,
 ) -> dict[str, Any]:
     """Store a run as int8, calibrated and scored, without its paths or its corpus's words.
 
@@ -62,6 +63,8 @@ def export(
         rule: How graphs are scored, as in `evaluate`.
         predictions: Also write the predictions for `test` to this JSONL file.
         gpu_id: The GPU to use, or -1 for the CPU.
+        levels: Round the layers' weights to this many steps on each side of 0, in place of 127.
+            An archive of the pipeline is then smaller: 31 is six bits.
 
     Example:
         from spacy_argmine import tools
@@ -78,7 +81,7 @@ def export(
         trained = run if isinstance(run, Language) else load_run(run)
         if dev_golds:
             choose_threshold(trained, dev_golds)
-        nlp = compact(trained, meta)
+        nlp = compact(trained, meta, levels)
         if dev_golds:
             choose_overlap_thresholds(nlp, dev_golds)
             calibrate(nlp, dev_golds, None if essays is None else graphs_of(essays))

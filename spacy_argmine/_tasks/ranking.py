@@ -1,8 +1,9 @@
 """The best claims and evidence for a topic in a stream of texts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import chain, zip_longest
+from typing import Any
 
 from spacy.util import minibatch
 
@@ -15,6 +16,7 @@ from .._loading import Model, load_checked
 from .._models.pairs.pipe import ArgumentPairClassifier
 from .._progress import progress
 from .._text.similarity import are_near_duplicates, word_set
+from .._views.about import page_number
 from . import shortlist as shortlisting
 from .classifying import CHUNK, classifiers, giving, predict
 from .reading import TextLike, given_texts
@@ -25,7 +27,7 @@ _DEPTH = 10
 
 
 @dataclass
-class _Candidate:
+class Candidate:
     sentence: Sentence
     words: frozenset[str]
     scores: dict[str, float]
@@ -84,37 +86,54 @@ def rank_sentences(
     shortlist: int,
 ) -> list[Finding]:
     kinds = _kinds(pipes, kind)
-    first = giving(pipes, kinds)
-    later = [pipe for pipe in pipes if pipe not in first]
-    chosen = shortlisting.shortlist(topic, sentences, shortlist) if shortlist else sentences
-    best: dict[str, list[_Candidate]] = {name: [] for name in kinds}
-    count = 0
-    for chunk in minibatch(progress(chosen, "Scoring", unit="sentence"), CHUNK):
-        count += len(chunk)
-        scored = list(predict(first, (Pair(topic, sentence.text) for sentence in chunk)))
-        for name in kinds:
-            new = [
-                _Candidate(replace(sentence), word_set(sentence.text), scores)
-                for sentence, scores in zip(chunk, scored, strict=True)
-                if scores.get(name, -1) >= min_score
-            ]
-            best[name] = _merge(best[name], new, name, top * _DEPTH)
-    # In any long text, the model takes a few sentences for evidence of anything.
-    texts = [candidate.sentence.text for candidates in best.values() for candidate in candidates]
-    is_long = count >= shortlisting.ARTICLE_SENTENCES
-    if shortlist and is_long and not shortlisting.names_topic(topic, texts):
-        return []
+    best = find_candidates(topic, sentences, pipes, kinds, top * _DEPTH, min_score, shortlist)
+    later = [pipe for pipe in pipes if pipe not in giving(pipes, kinds)]
     stance_label = next((pipe.stance_label for pipe in pipes if pipe.stance_label), None)
     findings: list[Finding] = []
     for name, candidates in best.items():
         candidates = candidates if balance else candidates[:top]
-        extra = predict(later, (Pair(topic, c.sentence.text) for c in candidates))
+        scored = [candidate.scores for candidate in candidates]
+        pairs = [Pair(topic, c.sentence.text, {}, c.sentence.context) for c in candidates]
+        for pipe in later:
+            scored = list(map(pipe.joined, scored, pipe.predict_pairs(pairs)))
         found = [
-            _finding(candidate.sentence, name, {**candidate.scores, **scores}, stance_label)
-            for candidate, scores in zip(candidates, extra, strict=True)
+            _finding(candidate.sentence, name, scores, stance_label)
+            for candidate, scores in zip(candidates, scored, strict=True)
         ]
         findings += _balanced(found, top) if balance else found
     return findings
+
+
+def find_candidates(
+    topic: str,
+    sentences: Iterator[Sentence],
+    pipes: Sequence[ArgumentPairClassifier],
+    kinds: Sequence[str],
+    room: int,
+    min_score: float,
+    shortlist: int,
+) -> dict[str, list[Candidate]]:
+    """The best `room` of each kind, or none if the texts do not discuss the topic."""
+    first = giving(pipes, kinds)
+    chosen = shortlisting.shortlist(topic, sentences, shortlist) if shortlist else sentences
+    best: dict[str, list[Candidate]] = {name: [] for name in kinds}
+    count = 0
+    for chunk in minibatch(progress(chosen, "Scoring", unit="sentence"), CHUNK):
+        count += len(chunk)
+        scored = list(predict(first, (Pair(topic, s.text, {}, s.context) for s in chunk)))
+        for name in kinds:
+            new = [
+                Candidate(replace(sentence), word_set(sentence.text), scores)
+                for sentence, scores in zip(chunk, scored, strict=True)
+                if scores.get(name, -1) >= min_score
+            ]
+            best[name] = _merge(best[name], new, name, room)
+    # In any long text, the model takes a few sentences for evidence of anything.
+    texts = [candidate.sentence.text for candidates in best.values() for candidate in candidates]
+    is_long = count >= shortlisting.ARTICLE_SENTENCES
+    if shortlist and is_long and not shortlisting.names_topic(topic, texts):
+        return {name: [] for name in kinds}
+    return best
 
 
 def _kinds(pipes: Sequence[ArgumentPairClassifier], kind: str | None) -> list[str]:
@@ -124,10 +143,10 @@ def _kinds(pipes: Sequence[ArgumentPairClassifier], kind: str | None) -> list[st
     return [kind] if kind else [label for pipe in pipes for label in pipe.kinds] or labels
 
 
-def _merge(old: list[_Candidate], new: list[_Candidate], kind: str, room: int) -> list[_Candidate]:
+def _merge(old: list[Candidate], new: list[Candidate], kind: str, room: int) -> list[Candidate]:
     """The best `room` of both, with each near-duplicate folded into the better sentence."""
-    kept: list[_Candidate] = []
-    fresh: list[_Candidate] = []
+    kept: list[Candidate] = []
+    fresh: list[Candidate] = []
     is_new = set(map(id, new))
     for candidate in sorted(old + new, key=lambda c: -c.scores[kind]):
         rivals = kept if id(candidate) in is_new else fresh  # old ones differ from each other
@@ -148,7 +167,6 @@ def _finding(
         (scores.get(name, 0), name) for name in vocabulary.EVIDENCE_TYPES
     )
     is_evidence = kind in (vocabulary.EVIDENCE, *vocabulary.EVIDENCE_TYPES)
-    pro = scores.get(stance_label or "")
     return Finding(
         source=sentence.source,
         path=sentence.path,
@@ -157,7 +175,7 @@ def _finding(
         text=sentence.text,
         kind=kind,
         evidence_type=evidence_type if is_evidence and likelihood >= 0.5 else None,
-        stance=None if pro is None else vocabulary.stance_of(pro),
+        stance=vocabulary.side_of(scores, stance_label),
         score=scores[kind],
         duplicates=sentence.duplicates,
         scores=scores,
@@ -166,7 +184,17 @@ def _finding(
 
 
 def _balanced(findings: list[Finding], top: int) -> list[Finding]:
-    """Each side in turn, the one with the best finding first, for as long as both last."""
-    leader = findings[0].stance if findings else None
-    sides = ([f for f in findings if (f.stance == leader) == leads] for leads in (True, False))
-    return [finding for finding in chain.from_iterable(zip_longest(*sides)) if finding][:top]
+    """Each side in turn, the one with the best finding first, and then those of neither side."""
+    stances = dict.fromkeys(finding.stance for finding in findings if finding.stance)
+    sides = ([f for f in findings if f.stance == stance] for stance in stances)
+    in_turn = [finding for finding in chain.from_iterable(zip_longest(*sides)) if finding]
+    return [*in_turn, *(finding for finding in findings if not finding.stance)][:top]
+
+
+def finding_record(finding: Finding) -> dict[str, Any]:
+    """A line of `argmine rank --format jsonl`."""
+    record = asdict(finding)
+    metadata = record.pop("metadata")
+    if page := page_number(metadata, finding.start):
+        record["page"] = page
+    return {**record, "metadata": metadata} if metadata else record

@@ -45,7 +45,7 @@ def _modules(nlp: Language) -> Iterator[torch.nn.Module]:
             yield from (shim.module for shim in node.shims if isinstance(shim, LazyShim))
 
 
-def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
+def compact(trained: Language, meta: Mapping[str, Any], levels: int | None = None) -> Language:
     """A copy whose weights are those that int8 storage gives back.
 
     It holds nothing of the training run: no paths, no distiller (which `trained` loses too), and
@@ -59,6 +59,9 @@ def compact(trained: Language, meta: Mapping[str, Any]) -> Language:
     if "learn_rate" in config["training"]["optimizer"]:
         config["training"]["optimizer"]["learn_rate"] = _fine_tuning_rate(config)
     config["paths"] = dict.fromkeys(config["paths"])
+    if levels is not None:
+        for module in _modules(trained):
+            coarsen(module, levels)
     for _, pipe in trained.pipeline:
         if hasattr(pipe, "model"):
             store_as_int8(pipe.model)

@@ -12,7 +12,9 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 from .._doc.storage import get_graph, set_graph
-from .._graph.pairs import Pair, graph_of, pairs_of
+from .._graph.graph import ArgumentGraph
+from .._graph.pairs import Pair, pairs_of
+from .._graph.units import Passage
 from .._text.topics import restate
 
 _CONTENT_WORD = re.compile(r"\w{5,}")
@@ -85,7 +87,7 @@ class PairBatcher:
             pair, topic = self.rng.choice(positives), self.rng.choice(topics)
             shared = sorted(labels[topic] & labels[pair.topic])
             if shared and topic != pair.topic and not stems[topic] & stems[pair.topic]:
-                made.append(Pair(topic, pair.text, dict.fromkeys(shared, 0.0)))
+                made.append(pair._replace(topic=topic, scores=dict.fromkeys(shared, 0.0)))
         return made
 
     def _turn(self, pair: Pair) -> Pair:
@@ -121,10 +123,17 @@ def _stems(topic: str) -> set[str]:
 
 def _example(vocab: Vocab, pair: Pair) -> Example:
     """Pair models tokenise for themselves, so splitting at whitespace is enough."""
-    words = pair.text.split()
+    before, own, after = (text.split() for text in (pair.context[0], pair.text, pair.context[1]))
+    words = [*before, *own, *after]
+    passages: list[Passage] = []
+    for part in filter(None, (before, own, after)):
+        start = passages[-1].end + 1 if passages else 0
+        passages.append(
+            Passage(start, start + len(" ".join(part)), pair.scores if part is own else {})
+        )
     spaces = [True] * (len(words) - 1) + [False]
     predicted, reference = (Doc(vocab, words=words, spaces=spaces) for _ in range(2))
-    set_graph(reference, graph_of(pair._replace(text=" ".join(words))))
+    set_graph(reference, ArgumentGraph(" ".join(words), topic=pair.topic, passages=passages))
     return Example(predicted, reference)
 
 

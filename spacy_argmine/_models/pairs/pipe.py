@@ -1,7 +1,7 @@
 """`argument_pair_classifier`: scores sentences, or whole Docs, against `doc._.topic`."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -21,8 +21,9 @@ from ..._errors import ArgmineError, EncoderUnavailable
 from ..._graph import vocabulary
 from ..._graph.editing import with_units
 from ..._graph.graph import ArgumentGraph
-from ..._graph.pairs import Pair, are_classes, pairs_of
+from ..._graph.pairs import Pair, are_classes, pairs_in, pairs_of
 from ..._graph.units import Passage, Unit, predicted_score
+from ..._metrics.calibration import log_odds, logistic, platt
 from ..._text.characters import plain
 from ..._text.prose import without_markup
 from ..._text.sentences import trim
@@ -149,6 +150,8 @@ class ArgumentPairClassifier(TrainablePipe):
             exclusive = not self.stance_label and are_classes(pair.scores for pair in pairs)
         weights = [self.positive_weight or _weight(pairs, label) for label in labels]
         self.cfg.update(labels=labels, exclusive=exclusive, weights=weights)
+        for fitted in ("calibration", "stacking"):
+            self.cfg.pop(fitted, None)
         self.model.set_dim("nO", len(labels), force=True)
         self.model.initialize(X=self._prepare(pairs)[0])
 
@@ -163,9 +166,29 @@ class ArgumentPairClassifier(TrainablePipe):
                     "evaluate, use argmine evaluate"
                 )
             found.append(topics.get_passages(doc) or [Passage(*e) for e in self._extents(doc)])
-            pairs += [Pair(topic, text[p.start : p.end]) for p in found[-1]]
+            pairs += pairs_in(topic, text, found[-1])
         scores = iter(self.predict_pairs(pairs))
-        return [[replace(p, scores={**p.scores, **next(scores)}) for p in ps] for ps in found]
+        return [
+            [replace(p, scores=self.joined(p.scores, next(scores))) for p in ps] for ps in found
+        ]
+
+    def joined(self, earlier: Mapping[str, float], own: Mapping[str, float]) -> dict[str, float]:
+        """Earlier pipes' scores with ours, of which those that `stack` has fitted are revised."""
+        scores = {**earlier, **own}
+        for label, (inputs, weights) in self.cfg.get("stacking", {}).items():
+            if label in own and all(name in scores for name in inputs):
+                scores[label] = _rounded(logistic(weights, [log_odds(scores[n]) for n in inputs]))
+        return scores
+
+    def stack(
+        self, label: str, scores: Sequence[Mapping[str, float]], gold: Sequence[bool]
+    ) -> None:
+        """Fit a label to all of these `scores`, its own and earlier pipes', as `calibrate` does."""
+        inputs = sorted({name for row in scores for name in row})
+        weights = platt([[log_odds(row[n]) for n in inputs] for row in scores], gold, balanced=True)
+        if not weights or label not in inputs or label not in self.labels:
+            raise ArgmineError(f"these scores are too few to fit {label!r}, or they lack it")
+        self.cfg["stacking"] = {**self.cfg.get("stacking", {}), label: [inputs, weights]}
 
     def predict_pairs(self, pairs: Sequence[Pair]) -> list[dict[str, float]]:
         results: list[dict[str, float]] = [{} for _ in pairs]
@@ -175,10 +198,9 @@ class ArgumentPairClassifier(TrainablePipe):
                 if self._unavailable:
                     break
                 batch, signs = self._prepare([pairs[row] for row in rows])
-                logits = self.model.predict(batch).cpu().double() * signs
-                scores = logits.softmax(1) if self.cfg["exclusive"] else logits.sigmoid()
-                for row, values in zip(rows, scores.tolist(), strict=True):
-                    results[row] = dict(zip(self.labels, map(_rounded, values), strict=True))
+                scores = self._scores(self.model.predict(batch), signs)
+                for row, found in zip(rows, scores, strict=True):
+                    results[row] = found
         except EncoderUnavailable as error:
             if not self.optional:
                 raise
@@ -186,6 +208,32 @@ class ArgumentPairClassifier(TrainablePipe):
             what = "stance" if self.stance_label else self.name
             logger.warning(f"{what} is missing (no {', '.join(self.labels)} scores): {error}")
         return results
+
+    def calibrated(self, logits: torch.Tensor) -> torch.Tensor:
+        """The model's logits (pairs, labels) as `calibrate` has fitted them, on the CPU."""
+        fitted = [self.cfg.get("calibration", {}).get(label, (0, 1)) for label in self.labels]
+        intercepts, slopes = torch.tensor(fitted, dtype=torch.double).reshape(-1, 2).T
+        return intercepts + slopes * logits.cpu().double()
+
+    def _scores(self, logits: torch.Tensor, signs: torch.Tensor) -> list[dict[str, float]]:
+        logits = self.calibrated(logits) * signs
+        scores = logits.softmax(1) if self.cfg["exclusive"] else logits.sigmoid()
+        return [dict(zip(self.labels, map(_rounded, row), strict=True)) for row in scores.tolist()]
+
+    def calibrate(self, golds: Iterable[ArgumentGraph], label: str) -> None:
+        """Fit a label's scores on pairs that were not trained on, as if half of all were positive.
+
+        Their order stays as it is. A score of 0.5 is then as typical of positives as of negatives.
+        """
+        if label not in self.labels or label == self.stance_label or self.cfg["exclusive"]:
+            raise ArgmineError(f"{self.name} has no label {label!r} that can be calibrated")
+        known = [pair for pair in pairs_of(golds) if label in pair.scores]
+        intercept, slope = self.cfg.get("calibration", {}).get(label, (0, 1))
+        found = [[(log_odds(s[label]) - intercept) / slope] for s in self.predict_pairs(known)]
+        weights = platt(found, [pair.scores[label] >= 0.5 for pair in known], balanced=True)
+        if not weights or weights[1] <= 0:
+            raise ArgmineError(f"these pairs are too few to calibrate {label!r}, or too unlike it")
+        self.cfg["calibration"] = {**self.cfg.get("calibration", {}), label: weights}
 
     def set_annotations(self, docs: Iterable[Doc], scores: Sequence[list[Passage]]) -> None:
         for doc, passages in zip(docs, scores, strict=True):
@@ -237,12 +285,13 @@ class ArgumentPairClassifier(TrainablePipe):
     def _prepare(self, pairs: Sequence[Pair]) -> tuple[PairBatch, torch.Tensor]:
         """The model's input, and the sign of each logit: a negated topic flips the stance."""
         signs = torch.ones(len(pairs), len(self.labels))
-        prepared = []
-        for row, (topic, text, scores) in enumerate(pairs):
+        prepared, reads_context = [], self.model.attrs.get("context_pieces")
+        for row, (topic, text, scores, context) in enumerate(pairs):
             topic, negated = restate(topic) if self.restate_topic else (_tidy(topic), False)
             if negated and self.stance_label in self.labels:
                 signs[row, self.labels.index(self.stance_label)] = -1
-            prepared.append(Pair(topic, _tidy(text), scores))
+            before, after = map(_tidy, context) if reads_context else ("", "")
+            prepared.append(Pair(topic, _tidy(text), scores, (before, after)))
         return PairBatch(self.vocab, prepared), signs
 
     def _extents(self, doc: Doc) -> list[tuple[int, int]]:
@@ -259,10 +308,10 @@ class ArgumentPairClassifier(TrainablePipe):
             score, label = max(((passage.scores.get(k, -1), k) for k in wanted), default=(-1, ""))
             if score >= self.threshold:
                 kept[number] = Unit(passage.start, passage.end, label, score=predicted_score(score))
-        pros = {(p.start, p.end): p.scores.get(self.stance_label or "") for p in graph.passages}
+        scored = {(p.start, p.end): p.scores for p in graph.passages}
         for number, unit in kept.items():
-            if (pro := pros.get((unit.start, unit.end))) is not None:
-                kept[number] = replace(unit, stance=vocabulary.stance_of(pro))
+            if self.stance_label in (scores := scored.get((unit.start, unit.end), {})):
+                kept[number] = replace(unit, stance=vocabulary.side_of(scores, self.stance_label))
         return with_units(graph, kept)
 
 

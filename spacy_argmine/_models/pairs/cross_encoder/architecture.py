@@ -28,6 +28,8 @@ def build_cross_encoder(
     topic_first: bool = True,
     adapter_rank: int = 0,
     read_states: bool = False,
+    context_pieces: int = 0,
+    context_dropout: float = 0.2,
     mixed_precision: bool = False,
     batch_pieces: int | None = None,
     start_from: dict[str, float] | None = None,
@@ -39,8 +41,12 @@ def build_cross_encoder(
     first use. `start_from` weighs the model's own labels; every new label starts as their sum.
     With `read_states` the labels also see the text's hidden states, averaged over all layers. A
     model trained for one score funnels everything into one direction, in which labels all agree.
+    With `context_pieces`, that many wordpieces of the neighbouring sentences follow the pair. In
+    training a share `context_dropout` of the pairs go without, as some will have none.
     `batch_pieces` is the number of wordpieces in one pass; the default suits the device.
     """
+    if not 0 <= context_pieces <= max_pieces // 4:
+        raise ArgmineError("`context_pieces` must be from 0 to a quarter of `max_pieces`")
     shim = PretrainedShim(CrossEncoder, adapter_rank=adapter_rank, batch_pieces=batch_pieces)
     shim.source = Pretrained(name, revision, transformer_config or {})
     shim.mixed_precision = mixed_precision
@@ -49,6 +55,8 @@ def build_cross_encoder(
         "topic_first": topic_first,
         "start_from": start_from or {},
         "read_states": read_states,
+        "context_pieces": context_pieces,
+        "context_dropout": context_dropout,
         "tokenizer": b"",
         "check_topic": _check_topic,
     }
@@ -97,7 +105,13 @@ def _forward(model: PairModel, batch: PairBatch, is_train: bool) -> PairOutput:
     shim = get_shim(model)
     if not shim.module.is_complete:
         shim.module.borrow(_fetch_classifier(shim)[0])
-    return shim.run(_tokenizer(model)(batch.pairs), is_train=is_train), torch.Tensor.backward
+    pairs = batch.pairs
+    if is_train and model.attrs["context_pieces"]:
+        dropped = (torch.rand(len(pairs)) < model.attrs["context_dropout"]).tolist()
+        pairs = [
+            Pair(p.topic, p.text) if drop else p for p, drop in zip(pairs, dropped, strict=True)
+        ]
+    return shim.run(_tokenizer(model)(pairs), is_train=is_train), torch.Tensor.backward
 
 
 def _check_topic(model: PairModel, topic: str) -> None:
@@ -105,18 +119,20 @@ def _check_topic(model: PairModel, topic: str) -> None:
 
 
 def _tokenizer(model: PairModel) -> "_PairTokenizer":
-    return _get_tokenizer(*(model.attrs[key] for key in ("tokenizer", "max_pieces", "topic_first")))
+    keys = "tokenizer", "max_pieces", "topic_first", "context_pieces"
+    return _get_tokenizer(*(model.attrs[key] for key in keys))
 
 
 class _PairTokenizer:
     """Reads a long text in overlapping windows, each with the whole topic."""
 
-    def __init__(self, compressed: bytes, max_pieces: int, topic_first: bool) -> None:
+    def __init__(self, compressed: bytes, max_pieces: int, topic_first: bool, context: int) -> None:
         self._tokenizer = Tokenizer.from_buffer(zlib.decompress(compressed))
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is text
-        self._room = max_pieces - self._tokenizer.num_special_tokens_to_add(True)
+        self._room = max_pieces - self._tokenizer.num_special_tokens_to_add(True) - context
+        self._context = context
         self._order = 1 if topic_first else -1
 
     def __call__(self, pairs: Sequence[Pair]) -> CrossEncoderInputs:
@@ -128,17 +144,28 @@ class _PairTokenizer:
             text.truncate(room, stride=room // 4)
             rest = text.overflowing
             for part in (text, *rest):
-                windows.append(self._tokenizer.post_process(*(topic, part)[:: self._order]))
+                window = self._tokenizer.post_process(*(topic, part)[:: self._order])
+                windows.append((window, self._around(pair, separator=window.ids[-1])))
                 owners.append(index)
         text_part = 1 if self._order > 0 else 0
         return as_tensors(
             CrossEncoderInputs,
-            pieces=[piece for window in windows for piece in window.ids],
-            segments=[segment for window in windows for segment in window.type_ids],
-            is_text=[part == text_part for window in windows for part in window.sequence_ids],
-            lengths=[len(window) for window in windows],
+            pieces=[piece for window, more in windows for piece in (*window.ids, *more)],
+            segments=[kind for w, more in windows for kind in w.type_ids + [0] * len(more)],
+            is_text=[
+                n == text_part for w, more in windows for n in w.sequence_ids + [None] * len(more)
+            ],
+            lengths=[len(window) + len(more) for window, more in windows],
             pair_of=owners,
         )
+
+    def _around(self, pair: Pair, separator: int) -> list[int]:
+        """How the sentence before begins, which is where it names its subject, and the next."""
+        if not self._context or not any(pair.context):
+            return []
+        before, after = (self._encode(text).ids for text in pair.context)
+        first = [*before[: self._context * 2 // 3], separator]
+        return [*(first + after)[: self._context - 1], separator]
 
     def encode_topic(self, topic: str) -> Any:
         encoding = self._encode(topic)

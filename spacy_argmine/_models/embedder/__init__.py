@@ -1,0 +1,1 @@
+"""A vector for each statement, near those that make the same point."""
