@@ -18,8 +18,8 @@ held_out: [
   high rise, blasphemy, mayor, asean, flag, stars and stripes, playoff, deprivation, term limit,
 ]
 
-# How many statements are drawn. Two cores are what limits them.
-argq: 10000
+# How many statements are drawn.
+argq: 14000
 perspectrum_topics: 380
 evidence: 650
 claim_sentences: 500

@@ -30,7 +30,7 @@ def main(
     tools.export(
         run,
         output,
-        meta=srsly.read_json(meta),  # type: ignore[arg-type]
+        meta=srsly.read_json(meta),
         dev=dev,
         essays=split(persuade, "persuade", "dev"),
         test=split(essays, "essays", "test"),

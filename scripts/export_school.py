@@ -8,7 +8,7 @@ from spacy_argmine import tools
 
 
 def main(run: Path, meta: Path, dev: Path, test: Path, output: Path) -> None:
-    scores = tools.export(run, output, meta=srsly.read_json(meta), dev=dev, test=test)  # type: ignore[arg-type]
+    scores = tools.export(run, output, meta=srsly.read_json(meta), dev=dev, test=test)
     print(f"{output}: macro F1 {scores['macro_f1']:.3f}")
 
 

@@ -115,7 +115,7 @@ def main(settings: Path, corpus: Path, output: Path) -> None:
     perspectrum = read("perspectrum", "train", "dev", "test")
     links, articles = (read(name, "train") for name in ("ibm-ce-2015-links", "ibm-ce-2015"))
     for split in ("train", "dev"):
-        drawing = Drawing(srsly.read_yaml(settings), split == "dev")  # type: ignore[arg-type]
+        drawing = Drawing(srsly.read_yaml(settings), split == "dev")
         topics = sorted({str(graph.topic) for graph in drawing.own(argq)})
         written = read("open-arguments", split)
         plain = [graph for graph in written if str(graph.id).startswith(("plain", "neutral"))]

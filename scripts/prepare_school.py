@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_argmine import read_corpus, write_corpus
+from spacy_argmine import read_corpus, tools, write_corpus
 
 ASSETS = Path(__file__).parents[1] / "assets"
 #: Counterclaims and rebuttals are rare, so their essays make up this share, where there are enough.
@@ -36,4 +36,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    tools.run_script(main)

@@ -2,12 +2,12 @@
 
 import re
 
-from tables import ROOT, feedback, graphs, papers, speed, topics
+from tables import ROOT, feedback, graphs, papers, points, speed, topics
 
 PAGES = sorted((ROOT / "docs").glob("*.md"))
 #: A block names the function that gives its rows.
 _BLOCK = re.compile(r"(<!-- table: (\w+) -->\n)(?:\|.*\n)*")
-_MODULES = (feedback, graphs, papers, speed, topics)
+_MODULES = (feedback, graphs, papers, points, speed, topics)
 
 
 def render(page: str) -> str:

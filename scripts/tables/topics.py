@@ -1,6 +1,6 @@
 """The figures of the models that read a topic."""
 
-from . import Rows, read
+from . import Rows, percent, read
 
 
 def debate() -> Rows:
@@ -37,16 +37,33 @@ def accuracies() -> Rows:
         ]
 
 
+def shortlists() -> Rows:
+    found = read("debate-ranking")
+    yield ["% on the shortlist", "Motions", *found["dev"]["feedback"]["claim"]]
+    for split in ("dev", "test"):
+        for title, method in (("", "feedback"), (", by the topic's words alone", "plain")):
+            for kind, shares in found[split][method].items():
+                yield [f"{kind}{title}", split, *map(percent, shares.values())]
+
+
 def ranking() -> Rows:
-    yield ["Motion", "Method", "Seconds", "Of the full top claims", "Of the full top evidence"]
-    methods = {"full": "Score all", "shortlist": "Shortlist", "bm25": "BM25 alone"}
-    for number, motion in enumerate(read("debate-ranking")["motions"], 1):
-        for key, title in methods.items():
-            kept = [f"{kind[key]} of {kind['full']}" for kind in motion["of_the_full_top"].values()]
-            yield [number, title, f"{motion['seconds'][key]:.0f}", *kept]
+    found = read("debate-ranking")["time"]
+    yield ["Shortlist", "CPU seconds", "Of the longer one's top claims", "Of its top evidence"]
+    kept = (f"{short} of {long}" for short, long in found["of_its_top"].values())
+    yield ["The default", f"{found['cpu_seconds']['default']:.0f}", *kept]
+    yield [f"{found['against']:,}", f"{found['cpu_seconds']['against']:.0f}", "", ""]
 
 
 def unrelated() -> Rows:
-    counts = read("debate-ranking")["findings_in_unrelated_articles"]
-    yield ["Motions", "With no finding", "Findings in all"]
-    yield [len(counts), counts.count(0), sum(counts)]
+    yield ["Rule", "Motions", "% of gold lost", "Unrelated articles", "% of those with findings"]
+    for split in ("dev", "test"):
+        for rule, found in read("debate-ranking")[split]["off_topic"].items():
+            lost, wrong = percent(found["lost"]), percent(found["with_findings"])
+            yield [rule.replace("_", " "), split, lost, found["unrelated_articles"], wrong]
+
+
+def claim_calibration() -> Rows:
+    found = read("debate-ranking")["test"]["claim_scores"]
+    yield ["% that reach 0.5", "Claims", "Other sentences"]
+    for name in ("before", "after"):
+        yield [f"{name.capitalize()} calibration", *map(percent, found[name].values())]

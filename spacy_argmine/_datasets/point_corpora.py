@@ -20,6 +20,7 @@ from .splits import ALL, SPLITS
 
 _PERSPECTRUM = "https://github.com/CogComp/perspectrum"
 _POLIS = "https://github.com/compdemocracy/openData"
+_ABOUT_A_COMMENT: tuple[str, ...] = ("author", "agrees", "disagrees", "moderated")
 _SIDES = {"1": 1.0, "-1": 0.0}
 _PERSPECTIVES = {"SUPPORT": 1.0, "UNDERMINE": 0.0}
 
@@ -109,7 +110,7 @@ def read_polis(source: Path) -> Iterator[ArgumentGraph]:
         conversation = (exports and entry.path.parent.name) or entry.path.stem
         columns = [["comment-id"], ["comment-body"], ["author", "author-id"]]
         for _, row in read_table(entry, columns):
-            about = {k: row[k] for k in ("author", "agrees", "disagrees", "moderated") if k in row}
+            about = {key: row[key] for key in _ABOUT_A_COMMENT if key in row}
             yield ArgumentGraph(
                 row["comment-body"],
                 id=f"{ALL}/{conversation}-{row['comment-id']}",

@@ -38,7 +38,7 @@ def pool_ranges(vectors: Tensor | Rows, ranges: Tensor) -> Tensor:
     shifts = torch.repeat_interleave(starts - offsets, sizes)
     rows = torch.arange(len(shifts), device=shifts.device) + shifts
     if isinstance(vectors, Rows):
-        vectors, rows = vectors.matrix, vectors.rows[rows]
+        rows, vectors = vectors.rows[rows], vectors.matrix
     means = nn.functional.embedding_bag(rows, vectors, offsets, mode="mean")
     return means.reshape(*ranges.shape[:-1], vectors.shape[1])
 

@@ -161,7 +161,7 @@ class _Collection:
             return plain
         words = self._feedback(plain)
         words |= {stem: min(words.values(), default=1.0) for stem in query if stem not in words}
-        own = sum(weight * self._index.of_stems([stem]) for stem, weight in words.items())
+        own = np.sum([w * self._index.of_stems([stem]) for stem, w in words.items()], axis=0)
         around = self._around(own)
         fit = (own / own.max() + _FLOOR) ** _OWN * (around / around.max() + _FLOOR) ** _AROUND
         return fit * np.exp(self._prior) * (around > 0)

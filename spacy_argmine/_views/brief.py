@@ -22,7 +22,7 @@ def _sides(points: Sequence[BriefPoint]) -> dict[str, list[tuple[str, BriefPoint
     sides = {stance: [p for p in points if p.stance == stance] for stance in (FOR, AGAINST)}
     labels = {p.claim: f"{s} {n}" for s, own in sides.items() for n, p in enumerate(own, 1)}
     return {
-        stance: [(labels[p.claim], p, p.answer and labels.get(p.answer)) for p in own]
+        stance: [(labels[p.claim], p, labels.get(p.answer) if p.answer else None) for p in own]
         for stance, own in sides.items()
     }
 

@@ -15,7 +15,7 @@ _QUOTED = 2
 
 def citation(quotation: Quotation) -> str:
     place = f"{quotation.path or quotation.source} [{quotation.start}:{quotation.end}]"
-    page = quotation.page and f"p. {quotation.page}"
+    page = f"p. {quotation.page}" if quotation.page else None
     return ", ".join(filter(None, (place, page, quotation.author and f"by {quotation.author}")))
 
 

@@ -120,7 +120,8 @@ class ArgumentEmbedder(ArgumentPairClassifier):
             topic, text = (topics.get_topic(doc) or "").strip(), doc.text
             found.append(topics.get_passages(doc) or [Passage(*e) for e in self._extents(doc)])
             pairs += [Pair(topic, text[p.start : p.end]) for p in found[-1]]
-        vectors, scores = map(iter, self.read(pairs))
+        reading = self.read(pairs)
+        vectors, scores = iter(reading.vectors), iter(reading.scores)
         return [
             (
                 [replace(p, scores={**p.scores, **next(scores)}) for p in passages],

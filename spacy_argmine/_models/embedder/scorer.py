@@ -26,7 +26,7 @@ def score_statement_examples(examples: Iterable[Example], **_: Any) -> dict[str,
             sides[gold.pair.topic, gold.pair.scores.get("pro")].append((gold, vector))
     matched = [item for side in sides.values() for item in _match(*zip(*side, strict=True))]
     scores = score_pair_examples(examples) | dict.fromkeys(("map_strict", "map_relaxed"))
-    for label, found in scores.get("pair_per_label", {}).items():
+    for label, found in (scores.get("pair_per_label") or {}).items():
         scores[f"{label}_pearson"] = found["pearson"]
     return scores | score_matches([gold for gold, _ in matched], [match for _, match in matched])
 

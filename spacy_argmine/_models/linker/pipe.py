@@ -166,7 +166,8 @@ class ArgumentLinker(GraphPipe):
         """`scores` are those of `LinkerScores`, for the graph's units."""
         votes = VOTES.get(doc)
         parts = [slice(window[0].id, window[-1].id + 1) for window in windows]
-        each = [(graph.units[part], *(array[part] for array in scores)) for part in parts]
+        types, stances, arcs, labels = scores
+        each = [(graph.units[p], types[p], stances[p], arcs[p], labels[p]) for p in parts]
         if self.thesis_rule is None or votes is None:
             decoded = list(
                 starmap(Labeller(self._scheme, self.decoder, self.threshold).decode, each)
@@ -178,7 +179,7 @@ class ArgumentLinker(GraphPipe):
             sentences = layout.numbers(Gap.SENTENCE)[middles]
             counts = [labeller.expected_objections(*own[2:4]) for own in each]
             ROLE_COUNTS[doc] = dict(zip((COUNTERCLAIM, REBUTTAL), np.sum(counts, 0), strict=True))
-            is_thesis = labeller.choose(graph.units, scores[0], votes.odds[middles], sentences)
+            is_thesis = labeller.choose(graph.units, types, votes.odds[middles], sentences)
             decoded = [
                 labeller.decode_around(is_thesis[part], *own)
                 for part, own in zip(parts, each, strict=True)
