@@ -46,11 +46,8 @@ def first_evidence() -> Rows:
 def neutral() -> Rows:
     yield ["% called neutral", "Texts", "`debate`", "`points`"]
     for kind, found in read("points-scores")["neutral"].items():
-        yield [
-            _TEXTS[kind],
-            found["debate"]["texts"],
-            *(percent(m["share"]) for m in found.values()),
-        ]
+        shares = (percent(model["share"]) for model in found.values())
+        yield [_TEXTS[kind], found["debate"]["texts"], *shares]
 
 
 def qualities() -> Rows:
