@@ -56,6 +56,7 @@ def argmine(capsys):
 
 @pytest.fixture
 def in_scratch(tmp_path, monkeypatch):
-    """An empty current folder but for the project's examples."""
-    (tmp_path / "examples").symlink_to(Path(__file__).parent.parent / "examples")
+    """An empty current folder but for the project's examples and configs."""
+    for name in ("examples", "configs"):
+        (tmp_path / name).symlink_to(Path(__file__).parent.parent / name)
     monkeypatch.chdir(tmp_path)

@@ -54,7 +54,7 @@ def _score_label(rows: list[tuple[str, float, float]]) -> dict[str, Any]:
     topics: dict[str, list[int]] = defaultdict(list)
     for index, row in enumerate(rows):
         topics[row[0]].append(index)
-    graded, scores = np.array([row[1] for row in rows]), np.array([row[2] for row in rows])
+    graded, scores = np.array([row[1:3] for row in rows], dtype=np.float64).T
     gold = graded >= 0.5
     pooled = _measure(gold, scores)
     each = [_measure(gold[members], scores[members]) for members in topics.values()]

@@ -78,11 +78,20 @@ def serve(
     """Run the API and its page until Ctrl+C or SIGTERM, and then finish the accepted requests.
 
     Args:
-        models: As for `create_app`, and so are the arguments that are not listed here.
+        models: As for `create_app`.
         host: The address to listen on. Any but a loopback address needs a key in the environment
             variable `ARGMINE_API_KEY`.
         port: 0 takes a free one.
         no_key: Let anyone who can reach `host` use the server without a key.
+        allowed_hosts: Names that clients may reach it by, besides localhost and `host`.
+        allowed_origins: Other sites whose pages may call it.
+        max_megabytes: The size of a request.
+        max_documents: The documents in a request.
+        max_queue: The requests in progress.
+        gpu_id: The GPU to use, or -1 for the CPU.
+
+    Example:
+        spacy_argmine.serve(["general", "school"], port=8080)
     """
     family, address = _resolve(host, port)
     hosts = _listed(allowed_hosts)

@@ -175,7 +175,8 @@ def fill_in(
     """Add to `results` whatever it lacks, yielding the name of each fold of a run as it ends."""
     if results.setdefault("version", VERSION) != VERSION:
         raise ArgmineError("the output was written by another release; choose another name")
-    data = _digest([[f.name, len(f.train), len(f.dev), f.test] for f in folds] + folds[0].train)
+    tested = [[f.name, len(f.train), len(f.dev), _labelled(f.test)] for f in folds]
+    data = _digest([*tested, *_labelled(folds[0].train)])
     configs = {name: make_config(config_path, settings) for name, settings in runs.items()}
     stored = results.setdefault("runs", {})
     prints = {name: _digest([data, _essence(config)]) for name, config in configs.items()}
@@ -191,6 +192,11 @@ def fill_in(
             if len(run["folds"]) == len(folds):
                 run.update({own: _means(run["folds"], own) for own in ("dev", "test")})
             yield f"{name} {fold.name}".strip()
+
+
+def _labelled(pairs: Sequence[Pair]) -> list[Any]:
+    """What stored fingerprints take from each pair."""
+    return [(pair.topic, pair.text, pair.scores) for pair in pairs]
 
 
 def _essence(config: Config) -> dict[str, Any]:

@@ -38,7 +38,8 @@ def test_adapters_get_gradients_near_those_in_float(mixed):
     with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
         found = quantised(batch)
     wanted = exact(batch)
-    assert 1e-4 < distance(found, wanted) < 0.02
-    assert 1e-4 < distance(gradients(quantised, found), gradients(exact, wanted)) < 0.05
+    step = 1 if int8.has_vnni() else 2  # without VNNI, weights have seven bits
+    assert 1e-4 < distance(found, wanted) < 0.02 * step
+    assert 1e-4 < distance(gradients(quantised, found), gradients(exact, wanted)) < 0.05 * step
     with torch.no_grad():
         assert torch.equal(quantised.eval()(batch), exact.eval()(batch))

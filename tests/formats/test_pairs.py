@@ -48,10 +48,17 @@ def zipped(files):
         (
             "a.jsonl",
             "\n".join(
-                json.dumps({"topic": t, "text": x, "label": s["positive"]}) for t, x, s in EXPECTED
+                json.dumps({"topic": t, "text": x, "label": s["positive"]})
+                for t, x, s, _ in EXPECTED
             ),
         ),
-        ("a.jsonl", "\r\n".join(json.dumps(p._asdict()) for p in EXPECTED).encode("utf-16")),
+        (
+            "a.jsonl",
+            "\r\n".join(
+                json.dumps(dict(zip(["topic", "text", "scores"], p, strict=False)))
+                for p in EXPECTED
+            ).encode("utf-16"),
+        ),
     ],
 )
 def test_a_table_as_people_save_it(tmp_path, name, content):
@@ -64,7 +71,7 @@ def test_a_stray_label_does_not_turn_a_binary_task_into_classes(tmp_path):
         {"positive": 1},
         {"positive": 0},
     ]
-    for stray in ("n/a", "NaN", "#DIV/0!"):
+    for stray in ("maybe", "inf", "#DIV/0!"):
         with pytest.raises(ArgmineError, match=f"a.csv:4: the label '{stray}' stands among"):
             read(tmp_path, "a.csv", f"{table}A,d,{stray}")
 

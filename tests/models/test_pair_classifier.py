@@ -182,7 +182,7 @@ def test_classes_of_whole_docs():
     names = ("no", "maybe", "yes")
     pairs = [
         Pair(ZOOS, f"{text} Twice.", {name: float(name == label) for name in names})
-        for label, (_, text, _) in zip(names, PAIRS, strict=False)
+        for label, (_, text, *_) in zip(names, PAIRS, strict=False)
     ]
     nlp = train_pairs(pairs, level="doc")
     assert_learnt(nlp, pairs)

@@ -35,3 +35,13 @@ def test_a_brief_is_that_of_the_function(client):
     texts, found = posted(client, "/v1/brief", "articles", topic=topic, top=1)
     assert len(found) == 2
     assert found == [point.claim.text for point in spacy_argmine.brief(topic, texts, top=1)]
+
+
+@pytest.mark.parametrize("route", ["/v1/points", "/v1/brief"])
+def test_the_example_in_the_openapi_document_is_answered(client, route):
+    document = client.get("/openapi.json").json()
+    schema = document["paths"][route]["post"]["requestBody"]["content"]["application/json"][
+        "schema"
+    ]
+    [example] = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]["examples"]
+    assert client.post(route, json=example).status_code == 200

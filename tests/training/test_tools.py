@@ -7,17 +7,16 @@ import pytest
 import spacy_argmine
 from spacy_argmine import tools
 
-from ..helpers import ROOT, zipped
+from ..helpers import zipped
 
 FUNCTIONS = [name for name in tools.__all__ if callable(getattr(tools, name))]
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_each_parameter_is_documented_and_the_example_runs(name, in_scratch, tmp_path):
+def test_each_parameter_is_documented_and_the_example_runs(name, in_scratch):
     function = getattr(tools, name)
     arguments, example = inspect.getdoc(function).split("Args:\n")[1].split("Example:\n")
     assert re.findall(r"(?m)^    (\w+):", arguments) == list(inspect.signature(function).parameters)
-    (tmp_path / "configs").symlink_to(ROOT / "configs")
     exec(textwrap.dedent(example), {"spacy_argmine": spacy_argmine})
 
 
