@@ -21,6 +21,7 @@ _MODULES = (
     "_models.distiller.architecture",
     "_models.distiller.pipe",
     "_models.embedder.architecture",
+    "_models.embedder.borrowed",
     "_models.embedder.pipe",
     "_models.embedder.scorer",
     "_models.linker.architecture",

@@ -33,8 +33,8 @@ _CLAIM_DEPTH, _EVIDENCE_DEPTH = 10, 40
 #: Cosines apart from the topic, at which a claim repeats a point, at which it is too like one to be
 #: another, and at which an opposing point answers it.
 _REPEAT, _ALIKE, _ANSWER = 0.45, 0.35, 0.3
-#: The least support at which evidence is attached.
-_SUPPORT = 0.5
+#: The least support at which evidence is attached. On dev, precision is level from here to 0.6.
+_SUPPORT = 0.4
 #: A claim's own sentence is evidence for it only if it has this many more words, to say who.
 _ATTRIBUTION_WORDS = 8
 

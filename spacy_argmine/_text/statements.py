@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+import Stemmer
+
 from .denials import denies
 from .sentences import find_sentences, trim
 from .similarity import are_near_duplicates, word_set
@@ -54,6 +56,8 @@ _TAIL = re.compile(
 )
 _CORE = re.compile(r"[^\s,;:.…].*[^\s,;:.]", re.DOTALL)
 _NEGATIONS = frozenset(("not", "never", "no"))
+#: What is left of "can't" and "won't", and a verb whose stem changes.
+_AUXILIARIES = {"ca": "can", "wo": "will", "has": "have"}
 _DENYING = _NEGATIONS | {"do", "does", "did"}
 _QUOTES = re.compile('["“”]')
 _ENDS_SENTENCE = re.compile(r"[.!…][\"'”’)\]]*\Z")
@@ -104,7 +108,13 @@ def contradicts(first: str, second: str) -> bool:
     """Whether one is the other with a negation put in, which their vectors hardly show."""
     a, b = word_set(first), word_set(second)
     is_one_denied = a.isdisjoint(_NEGATIONS) != b.isdisjoint(_NEGATIONS)
-    return is_one_denied and are_near_duplicates(a - _DENYING, b - _DENYING)
+    return is_one_denied and are_near_duplicates(_affirmed(a), _affirmed(b))
+
+
+def _affirmed(words: frozenset[str]) -> frozenset[str]:
+    """Stems, since "does not" takes the ending off its verb."""
+    plain = (_AUXILIARIES.get(word, word) for word in words - _DENYING)
+    return frozenset(Stemmer.Stemmer("english").stemWords(list(plain)))
 
 
 def is_heading(sentence: str) -> bool:

@@ -22,7 +22,9 @@ def test_points_have_their_sides_their_evidence_and_their_places(debate):
     found = spacy_argmine.brief(TOPIC, ARTICLES, model=debate)
     [harm] = [point for point in found if point.claim.text == HARM]
     assert harm.stance == "For"
-    assert "injur" in harm.evidence[0].text
+    [dogs] = [point for point in found if any("900 dog" in each.text for each in point.evidence)]
+    assert dogs.stance == "For"
+    assert "dogs" in dogs.claim.text or "pets" in dogs.claim.text
     assert {point.stance for point in found} == {"For", "Against"}
     texts = {text.id: text.text for text in spacy_argmine.read_texts(ARTICLES)}
     pieces = [piece for point in found for piece in point.evidence]

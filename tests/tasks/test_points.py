@@ -7,6 +7,7 @@ import pytest
 
 import spacy_argmine
 from spacy_argmine import ArgmineError
+from spacy_argmine._text.statements import contradicts
 
 from ..helpers import ROOT
 
@@ -109,3 +110,17 @@ def test_the_key_points_are_not_overwritten(argmine, tmp_path):
     keys.write_text("text\nBuses are late\n")
     assert argmine("points", COMMENTS, "--key-points", keys, "-o", keys)[0] != 0
     assert keys.read_text() == "text\nBuses are late\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("The ban worked.", "The ban didn't work.", True),
+        ("The town has a pool.", "The town does not have a pool.", True),
+        ("Fares will fall.", "Fares won't fall.", True),
+        ("Fares do not fall.", "Fares never fall.", False),
+        ("Fares will fall.", "Rents will not rise.", False),
+    ],
+)
+def test_a_negation_is_seen_through_the_verbs_form(first, second, expected):
+    assert contradicts(first, second) == contradicts(second, first) == expected
