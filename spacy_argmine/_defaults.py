@@ -1,6 +1,6 @@
 """Defaults that the command line shows without importing what they are defaults of."""
 
-DEFAULT_MODEL = "essays"
+DEFAULT_MODEL = "general"
 DEBATE_MODEL = "debate"
 POINTS_MODEL = "points"
 #: The sentences that `rank` gives to the model.

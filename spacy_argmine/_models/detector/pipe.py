@@ -110,7 +110,10 @@ class ArgumentDetector(GraphPipe):
         """Fit `argues` on Docs that the earlier pipes have read, as if half of all texts argued."""
         judgements = (found for batch in minibatch(docs, 16) for found in self.predict(batch))
         judged = [(j.evidence, bool(gold)) for j, gold in zip(judgements, golds, strict=True) if j]
-        weights = platt([row for row, _ in judged], [argues for _, argues in judged], balanced=True)
+        rows, argues = [row for row, _ in judged], [argues for _, argues in judged]
+        weights = platt(rows, argues, balanced=True)
+        if weights and weights[2] < 0:  # by chance: a surer unit never speaks against arguing
+            weights = [*platt([row[:1] for row in rows], argues, balanced=True), 0.0]
         self.cfg["calibration"] = weights or self.cfg["calibration"]
 
     def _missed(self, layout: Layout, graph: ArgumentGraph, theses: Floats) -> Iterator[Unit]:
