@@ -96,7 +96,7 @@ def test_score_refuses_other_documents(found, message, gold, tmp_path, argmine):
 def test_evaluate_is_mine_then_score(essays, tmp_path, argmine):
     gold, found = tmp_path / "gold.jsonl", tmp_path / "found.jsonl"
     write_corpus([*CORPUS, essays(ESSAY)._.arguments], gold, "jsonl", "en")
-    argmine("mine", gold, "-o", found)
+    argmine("mine", gold, "--model", "essays", "-o", found)
     status, out, _ = argmine("evaluate", "essays", gold, "-o", tmp_path / "s.json")
     assert (status, out) == argmine("score", gold, found)[:2]
     assert 0 < json.loads((tmp_path / "s.json").read_text())["r_f1_100"] < 1

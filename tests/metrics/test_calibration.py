@@ -43,8 +43,8 @@ def test_fitting_on_one_sample_calibrates_another():
     assert calibrated(TRAMS, weights).units == TRAMS.units
 
 
-def test_min_score_leaves_no_relation_dangling(essays, argmine):
-    every = essays(ESSAY)._.arguments
+def test_min_score_leaves_no_relation_dangling(argmine):
+    every = spacy.load("spacy_argmine")(ESSAY)._.arguments
     least = sorted(unit.score for unit in every.units)[len(every) // 2]
     nlp = spacy.load("spacy_argmine", config={"components.argument_calibrator.min_score": least})
     sure = nlp(ESSAY)._.arguments

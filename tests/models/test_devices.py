@@ -67,12 +67,12 @@ def test_a_bundled_model_loads_onto_the_gpu(name):
         assert all(is_on_gpu(p) for module in found for p in module.parameters())
 
 
-def test_the_default_models_encoder_runs_there(essays):
+def test_the_default_models_encoder_runs_there():
     text = "Fees should go, as they deter the poor."
     with pretend_gpu() as calls:
         found = spacy.load("spacy_argmine")(text)._.arguments
     assert sum(n for (name, _), n in calls.items() if name == "scaled_dot_product_attention") == 6
-    assert shape(found) == shape(essays(text)._.arguments)
+    assert shape(found) == shape(spacy.load("spacy_argmine")(text)._.arguments)
 
 
 def test_a_pickled_pipeline_stays_there(tiny_bert):

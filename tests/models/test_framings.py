@@ -8,6 +8,7 @@ from spacy.training import Example
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as spacy_train
 
+import spacy_argmine
 from spacy_argmine import ArgmineError, ArgumentGraph, Unit
 from spacy_argmine._bridge import get_shim
 from spacy_argmine._corpus import write_corpus
@@ -111,7 +112,7 @@ def test_lstm_er_learns_units_first_and_then_turns_to_its_own_predictions():
 
 
 def test_the_bundled_linker_gives_the_same_graph_through_the_ilp(essays):
-    nlp = spacy.load("spacy_argmine", config={"components.argument_linker.decoder": "ilp"})
+    nlp = spacy_argmine.load("essays", config={"components.argument_linker.decoder": "ilp"})
     assert nlp(ESSAY)._.arguments == essays(ESSAY)._.arguments
 
 

@@ -72,7 +72,9 @@ def test_the_other_side_is_found_and_words_of_concession_are_not_taken_for_it(mo
     def status(text):
         return model(text)._.arguments.checks["counter-argument"]
 
-    assert (status(CLASS["uniforms-1"]), status(CLASS["uniforms-2"])) == ("found", "missing")
+    # On pupils' essays, only the school model is right often enough to say "found".
+    two_sided = "found" if model.meta["name"] == "argmine_school" else "unsure"
+    assert (status(CLASS["uniforms-1"]), status(CLASS["uniforms-2"])) == (two_sided, "missing")
     assert status(f"{CLASS['uniforms-2']} However, I like pizza. However, I like cats.") != "found"
 
 

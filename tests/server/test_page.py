@@ -1,6 +1,7 @@
 """The page in Chromium, against the real server."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -274,6 +275,16 @@ def test_the_two_sides_show_what_rank_finds(page, client):
     page.reload()
     expect(page.locator(".side.against li > p")).to_have_text(first["text"])
     assert page.locator(".side blockquote").all_text_contents() == [source] * 2
+    # Each of these is both, and is shown as the kind that it leads.
+    both = [
+        own | {"stance": "For", "kind": kind, "evidence_type": "expert", "score": score}
+        for kind, pair in (("claim", (first, second)), ("evidence", (second, first)))
+        for own, score in zip(pair, (0.9, 0.6), strict=True)
+    ]
+    page.route("**/v1/rank", lambda route: route.fulfill(json={"findings": both}))
+    press(page, "Find the two sides")
+    expect(page.locator(".side.for")).to_contain_text(re.compile("Claims.*Evidence"))
+    expect(page.locator(".side.for li > p")).to_have_text([first["text"], second["text"]])
 
 
 def test_waiting_and_a_lost_server_are_said_plainly(page, stall):

@@ -1,23 +1,6 @@
-import inspect
-import re
-import textwrap
-
-import pytest
-
-import spacy_argmine
 from spacy_argmine import tools
 
 from ..helpers import zipped
-
-FUNCTIONS = [name for name in tools.__all__ if callable(getattr(tools, name))]
-
-
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_each_parameter_is_documented_and_the_example_runs(name, in_scratch):
-    function = getattr(tools, name)
-    arguments, example = inspect.getdoc(function).split("Args:\n")[1].split("Example:\n")
-    assert re.findall(r"(?m)^    (\w+):", arguments) == list(inspect.signature(function).parameters)
-    exec(textwrap.dedent(example), {"spacy_argmine": spacy_argmine})
 
 
 def test_files_are_read_from_an_archive_inside_another(tmp_path):

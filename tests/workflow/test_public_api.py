@@ -19,7 +19,7 @@ FUNCTIONS = [
 ]
 REFERENCE = runpy.run_path(str(ROOT / "scripts/write_reference.py"))
 #: Their examples train, change the package or do not return, and tests of their own run them.
-SLOW = {"train", "sweep", "serve", "export", "load_run", "share_weights"}
+SLOW = {"train", "sweep", "serve", "share_weights"}
 
 
 def test_no_released_name_parameter_or_flag_is_gone():

@@ -64,7 +64,7 @@ def make_linker(
     """The decoder "graph" takes every link likelier than `threshold`, and trains for that.
 
     With a `thesis_rule`, which holds any fields of `ThesisRule`, the theses are chosen first, with
-    the help of an `argument_detector`.
+    the help of an `argument_detector`, and the links are then a forest, whatever the decoder.
     """
     if decoder not in DECODERS:
         raise ArgmineError(f"decoder cannot be {decoder!r}: choose from {', '.join(DECODERS)}")

@@ -54,11 +54,13 @@ function placed(finding, sources) {
   return { ...finding, source: id, before, after };
 }
 
-/** A sentence may rank as both kinds. It is shown as evidence if it cites a study or an expert. */
+/** A sentence may rank as both kinds. It is shown as the one in which fewer others beat it. */
 function onceEach(findings) {
   const groups = Map.groupBy(findings, ({ source, start }) => `${source} ${start}`);
+  const place = ({ kind, score }) =>
+    findings.filter((other) => other.kind === kind && other.score > score).length;
   const best = [...groups.values()].map(
-    (group) => group.find((finding) => finding.evidence_type) ?? group[0],
+    (group) => group.toSorted((a, b) => place(a) - place(b))[0],
   );
   return findings.filter((finding) => best.includes(finding));
 }
