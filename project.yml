@@ -99,7 +99,7 @@ workflows:
   debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
   points: [points-convert, points-train, points-export, points-evaluate]
   eger: [convert, eger-prepare, eger-compare]
-  laha: [laha-convert, laha-claim, laha-evidence, laha-motions, laha-wikiqa, laha-snli]
+  laha: [laha-convert, laha-claim, laha-evidence, laha-converge, laha-motions, laha-wikiqa, laha-snli]
 
 commands:
   - name: check-assets
@@ -547,6 +547,12 @@ commands:
         python -m spacy_argmine sweep configs/laha.cfg corpus/laha-study --output
         metrics/laha-study.json --runs configs/laha.runs.yml --only concat-cnn-cnn --only
         concat-rnn-cnn --only concat-sentence --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  - name: laha-converge
+    help: "The best three on each task for 15 epochs, and the best on more splits"
+    script:
+      - "python scripts/converge_laha.py claim study expert --gpu-id ${vars.gpu_id}"
     no_skip: true
 
   - name: laha-motions
