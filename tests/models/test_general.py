@@ -68,13 +68,14 @@ def test_odd_text_gives_feedback(model, text):
     assert model(text)._.argument_feedback.next_step
 
 
-def test_the_other_side_is_found_and_words_of_concession_are_not_taken_for_it(model):
+def test_the_other_side_is_quoted_and_words_of_concession_are_not_taken_for_it(model):
     def status(text):
         return model(text)._.arguments.checks["counter-argument"]
 
-    # On pupils' essays, only the school model is right often enough to say "found".
-    two_sided = "found" if model.meta["name"] == "argmine_school" else "unsure"
-    assert (status(CLASS["uniforms-1"]), status(CLASS["uniforms-2"])) == (two_sided, "missing")
+    checklist = model(CLASS["uniforms-1"])._.argument_feedback.checklist
+    [other_side] = [check for check in checklist if check.code == "counter-argument"]
+    assert "showing who we are" in other_side.quotes[0].text and other_side.status != "missing"
+    assert status(CLASS["uniforms-2"]) == "missing"
     assert status(f"{CLASS['uniforms-2']} However, I like pizza. However, I like cats.") != "found"
 
 
