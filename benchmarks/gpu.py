@@ -75,9 +75,7 @@ def main(
         "torch": torch.__version__,
         "words": sum(len(text.split()) for text in strings),
         "words_a_second": {
-            **{
-                name: predicting(name, strings, batch_size) for name in ("general", "essays-large")
-            },
+            **{name: predicting(name, strings, batch_size) for name in ("general", "essays-large")},
             "training": training(graphs, steps, gpu_id),
         },
     }
