@@ -1,4 +1,4 @@
-"""Train Laha and Raykar's best architectures until dev stops improving, and on several splits.
+"""Train Laha and Raykar's best architectures for 15 epochs, keeping the best on dev.
 
 Runs that the files in metrics/laha-converged hold are skipped.
 """
@@ -10,13 +10,13 @@ import spacy_argmine
 from spacy_argmine import tools
 
 BEST = "concat-cnn-cnn"
-#: The next two on dev, after three epochs.
+#: For claims, the next two on dev after three epochs. For evidence, the other two that were run.
 OTHERS = {
     "claim": ["conditional-state-cnn-rnn", "conditional-state-rnn-rnn"],
     "study": ["concat-rnn-cnn", "concat-sentence"],
     "expert": ["conditional-state-input-rnn-rnn", "concat-sentence"],
 }
-#: The paper's split is not published, so the tasks that fall short of it get more of ours.
+#: The paper's split is not published, so the tasks that fell short on test get more of ours.
 SPLITS = {"claim": 5, "study": 5, "expert": 1}
 FIXED = {"training.max_epochs": [15], "trainable_words": [0]}
 BOTH = FIXED | {"trainable_words": [0, 10_000]}

@@ -76,6 +76,13 @@ def test_a_stray_label_does_not_turn_a_binary_task_into_classes(tmp_path):
             read(tmp_path, "a.csv", f"{table}A,d,{stray}")
 
 
+@pytest.mark.parametrize("unknown", ["n/a", "NaN"])
+def test_an_unknown_label_among_numbers_is_left_out_with_a_notice(unknown, tmp_path, caplog):
+    pairs = read(tmp_path, "a.csv", f"topic,text,label\nA,b,1\nA,c,0\nA,d,{unknown}")
+    assert [pair.scores for pair in pairs] == [{"positive": 1}, {"positive": 0}]
+    assert "1 pair(s) have no label" in caplog.text and "a.csv:4" in caplog.text
+
+
 def test_classes_and_columns_of_labels(tmp_path, caplog):
     pairs = read(tmp_path, "a.csv", "topic,text,label\nZ,A,red\nZ,B,blue\nZ,C,")
     assert [pair.scores for pair in pairs] == [{"blue": 0, "red": 1}, {"blue": 1, "red": 0}]

@@ -2,6 +2,7 @@ import pytest
 import spacy
 
 from spacy_argmine import ArgumentGraph, Unit
+from spacy_argmine._models.detector.pipe import Judgement
 
 from ..helpers import CORPUS, graph, shape, train
 from .pipelines import build
@@ -48,3 +49,14 @@ def test_a_persons_units_and_labels_stay(nlp):
 def test_a_thesis_that_the_tagger_missed_is_added(nlp):
     [unit] = nlp(GOLDS[4].text, disable=["argument_tagger"])._.arguments.units
     assert unit.text == "Mend the pier, since it sways"
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_surer_unit_never_speaks_against_arguing(nlp, sign, monkeypatch):
+    detector = nlp.get_pipe("argument_detector")
+    monkeypatch.setitem(detector.cfg, "calibration", [0.0, 1.0, 0.0])
+    monkeypatch.setattr(detector, "predict", lambda judgements: judgements)
+    judgements = [Judgement([odds, sign * odds], None) for odds in [2.0, -2.0] * 10]
+    detector.calibrate(judgements, [GOLDS[-1], ArgumentGraph("It rains.")] * 10)
+    _, own, surest = detector.cfg["calibration"]
+    assert own > 0 and surest == pytest.approx(own if sign > 0 else 0)
