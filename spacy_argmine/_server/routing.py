@@ -141,6 +141,8 @@ async def _unless_abandoned(request: Request, work: Coroutine[Any, Any, Response
     finally:
         answer.cancel()
         gone.cancel()
+        # Cancelling only asks. The orders are withdrawn once the task has unwound.
+        await asyncio.wait([answer, gone])
 
 
 async def _as_json(request: Request, body: bytes, body_type: type[TaskRequest]) -> bytes:

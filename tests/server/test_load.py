@@ -1,18 +1,22 @@
 """Batching, limits and fairness, with a model that is stalled at will."""
 
+import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import httpx
 import pytest
 import spacy
 from prometheus_client.parser import text_string_to_metric_families
+from starlette.requests import ClientDisconnect
 
 from spacy_argmine import ArgmineError
 from spacy_argmine._jobs import shards
 from spacy_argmine._server.lanes import Lane, Order
 from spacy_argmine._server.models import LONG, _sample
 from spacy_argmine._server.refusals import Refusal
+from spacy_argmine._server.routing import _unless_abandoned
 from spacy_argmine._tasks.mining import Mining
 
 from . import cues
@@ -162,6 +166,24 @@ def test_the_work_of_a_client_that_left_is_dropped(start, pool):
     cues.released.set()
     assert (first.result().status_code, mine(client, "Bye.").status_code) == (200, 200)
     assert metric(client, "argmine_batch_size_sum", model="cues") == 2
+
+
+def test_work_is_withdrawn_before_its_request_counts_as_abandoned():
+    events = []
+
+    async def work():
+        try:
+            await asyncio.Event().wait()
+        finally:
+            events.append("withdrawn")
+
+    async def request():
+        with pytest.raises(ClientDisconnect):
+            await _unless_abandoned(SimpleNamespace(receive=lambda: asyncio.sleep(0)), work())
+        events.append("abandoned")
+
+    asyncio.run(request())
+    assert events == ["withdrawn", "abandoned"]
 
 
 def test_bodies_and_files_past_the_limits_get_413(start):
