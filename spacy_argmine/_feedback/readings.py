@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from math import exp, prod
+from math import prod
 from typing import NamedTuple
 
 from .._graph import roles
@@ -69,11 +69,11 @@ def is_objection(graph: ArgumentGraph, unit: Unit) -> bool:
 
 def read(
     graph: ArgumentGraph,
-    expected: Mapping[str, float] | None = None,
+    chances: Mapping[str, float] | None = None,
     edges: tuple[int, int] | None = None,
 ) -> dict[str, Reading]:
-    """`expected` has the number of units that a model expects of some roles. `edges` are those of
-    the text's `body`, if they are at hand."""
+    """`chances` are a model's own that the text has some roles. `edges` are those of the text's
+    `body`, if they are at hand."""
     graph = graph if has_links(graph) else linked_by_rule(graph)
     sides, (opening, close) = sides_of(graph), edges or body(graph.text)
     objections = [
@@ -90,8 +90,7 @@ def read(
 
     def reading(role: str, units: Iterable[Unit]) -> Reading:
         best = sorted(units, key=lambda unit: -unit.score)
-        count = (expected or {}).get(role)
-        return Reading(bool(best), _any(best) if count is None else 1 - exp(-count), best)
+        return Reading(bool(best), (chances or {}).get(role, _any(best)), best)
 
     return {
         POSITION: reading(roles.THESIS, positions),

@@ -1,6 +1,7 @@
 """`argument_checker`: gives each line of the feedback's checklist its verdict."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import exp, prod
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,13 @@ from .._graph.graph import ArgumentGraph
 from .._metrics.checklist import fit_limits
 from .detector.votes import VOTES
 from .expected import LABEL_COUNTS, ROLE_COUNTS
+
+#: Rare roles, with those that show them. A long text adds up many faint chances of such a unit, so
+#: its likeliest word tells more than the expected number.
+_SHOWN_BY = {
+    roles.COUNTERCLAIM: (roles.COUNTERCLAIM, roles.REBUTTAL),
+    roles.REBUTTAL: (roles.REBUTTAL,),
+}
 
 
 @Language.factory("argument_checker", assigns=["doc.spans"], default_config={"roles": {}})
@@ -54,12 +62,18 @@ class ArgumentChecker(Pipe):
         graph = stored_graph(doc)
         edges = body(graph.text, get_layout(doc).paragraphs)
         if doc in ROLE_COUNTS:  # the linker has overruled the tagger's labels
-            return read(graph, {**ROLE_COUNTS[doc], **_restatements(doc, edges[1])}, edges)
-        expected: dict[str, float] = {}
-        for label, count in LABEL_COUNTS.get(doc, {}).items():
+            return read(graph, _chances(ROLE_COUNTS[doc] | _restatements(doc, edges[1])), edges)
+        counts: dict[str, float] = {}
+        peaks: dict[str, float] = {}
+        for label, (units, peak) in LABEL_COUNTS.get(doc, {}).items():
             role = self._roles.get(label, roles.OTHER)
-            expected[role] = expected.get(role, 0.0) + count
-        return read(graph, expected, edges)
+            counts[role], peaks[role] = counts.get(role, 0) + units, max(peaks.get(role, 0), peak)
+        rare = {
+            role: 1 - prod(1 - peaks.get(sign, 0) for sign in signs)
+            for role, signs in _SHOWN_BY.items()
+            if role in peaks
+        }
+        return read(graph, _chances(counts) | rare, edges)
 
     def to_bytes(self, **_: Any) -> bytes:
         return str(srsly.json_dumps({"version": FORMAT_VERSION, "limits": self.limits})).encode()
@@ -76,6 +90,11 @@ class ArgumentChecker(Pipe):
 
     def from_disk(self, path: str | Path, **_: Any) -> "ArgumentChecker":
         return self.from_bytes(Path(path, "cfg").read_bytes())
+
+
+def _chances(counts: Mapping[str, float]) -> dict[str, float]:
+    """Of at least one, by Poisson's law."""
+    return {role: 1 - exp(-count) for role, count in counts.items()}
 
 
 def _restatements(doc: Doc, close: int) -> dict[str, float]:

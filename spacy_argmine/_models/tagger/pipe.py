@@ -25,7 +25,7 @@ from ..._graph.graph import ArgumentGraph
 from ..._graph.runs import Run, runs_of
 from ..._graph.units import Relation, Unit, predicted_score
 from ..base import DEFAULT_SCORER, DEFAULT_TOK2VEC, SCORE_WEIGHTS, Scorer
-from ..expected import LABEL_COUNTS
+from ..expected import LABEL_COUNTS, Expected
 from ..roles import RolePipe
 from .module import TaggerInputs, TaggerScores
 
@@ -102,7 +102,7 @@ class ArgumentTagger(RolePipe):
         bounds = np.cumsum([len(layout) for layout in layouts])[:-1]
         paths, tag_marginals = np.split(best[mask], bounds), np.split(likely[mask], bounds)
         for doc, tag_marginal in zip(docs, tag_marginals, strict=True):
-            self._leave_counts(doc, tag_marginal[:, 1::2].sum(axis=0))
+            self._leave_counts(doc, tag_marginal)
         tag_set = self._tags
         return [
             self._graph(tag_set, text_of(doc), layout, path.tolist(), tag_marginal)
@@ -122,22 +122,25 @@ class ArgumentTagger(RolePipe):
         lengths = scores.lengths.cpu().numpy()
         rows, graphs = zip(emissions, marginals(emissions, steps, lengths), strict=True), []
         for doc in docs:
-            layout, units, counts = get_layout(doc), [], np.zeros(len(labels))
+            layout, units, by_word = get_layout(doc), [], [np.zeros((0, len(self._tags)))]
             for first, last in self._windows(layout):
                 emitted, likely = (each[: last - first] for each in next(rows))
-                counts += likely[:, 1::2].sum(axis=0)
+                by_word.append(likely)
                 ranked = overlap.candidates(overlap.sample_paths(emitted, steps, _SAMPLES))
                 for start, end, role, probability in overlap.choose(ranked, least):
                     extent = layout.offsets(first + start, first + end)
                     units.append(Unit(*extent, labels[role], score=predicted_score(probability)))
-            self._leave_counts(doc, counts)
+            self._leave_counts(doc, np.concatenate(by_word))
             graphs.append(ArgumentGraph(text_of(doc), units))
         return graphs
 
-    def _leave_counts(self, doc: Doc, by_role: Floats) -> None:
+    def _leave_counts(self, doc: Doc, tag_marginal: Floats) -> None:
+        labels = np.array([label for label, *_ in self.label_data])
+        begins, continues = tag_marginal[:, 1::2], tag_marginal[:, 2::2]
         counts = LABEL_COUNTS[doc] = {}
-        for (label, *_), count in zip(self.label_data, by_role.tolist(), strict=True):
-            counts[label] = counts.get(label, 0.0) + count
+        for label in dict.fromkeys(labels.tolist()):
+            begun, inside = (each[:, labels == label].sum(axis=1) for each in (begins, continues))
+            counts[label] = Expected(float(begun.sum()), float((begun + inside).max(initial=0)))
 
     def _prepare_update(
         self, docs: list[Doc], golds: list[ArgumentGraph | None]
