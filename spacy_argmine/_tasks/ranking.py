@@ -87,19 +87,13 @@ def rank_sentences(
 ) -> list[Finding]:
     kinds = _kinds(pipes, kind)
     best = find_candidates(topic, sentences, pipes, kinds, top * _DEPTH, min_score, shortlist)
-    later = [pipe for pipe in pipes if pipe not in giving(pipes, kinds)]
+    done = [*giving(pipes, kinds), *_revising(pipes, kinds)]
+    later = [pipe for pipe in pipes if pipe not in done]
     stance_label = next((pipe.stance_label for pipe in pipes if pipe.stance_label), None)
     findings: list[Finding] = []
     for name, candidates in best.items():
-        candidates = candidates if balance else candidates[:top]
-        scored = [candidate.scores for candidate in candidates]
-        pairs = [Pair(topic, c.sentence.text, {}, c.sentence.context) for c in candidates]
-        for pipe in later:
-            scored = list(map(pipe.joined, scored, pipe.predict_pairs(pairs)))
-        found = [
-            _finding(candidate.sentence, name, scores, stance_label)
-            for candidate, scores in zip(candidates, scored, strict=True)
-        ]
+        scored = _scored_by(later, topic, candidates if balance else candidates[:top])
+        found = [_finding(each.sentence, name, each.scores, stance_label) for each in scored]
         findings += _balanced(found, top) if balance else found
     return findings
 
@@ -133,14 +127,37 @@ def find_candidates(
     is_long = count >= shortlisting.ARTICLE_SENTENCES
     if shortlist and is_long and not shortlisting.names_topic(topic, texts):
         return {name: [] for name in kinds}
+    for name, candidates in best.items():
+        revised = _scored_by(_revising(pipes, kinds), topic, candidates)
+        kept = (candidate for candidate in revised if candidate.scores[name] >= min_score)
+        best[name] = sorted(kept, key=lambda candidate: -candidate.scores[name])
     return best
+
+
+def _revising(
+    pipes: Sequence[ArgumentPairClassifier], kinds: Sequence[str]
+) -> list[ArgumentPairClassifier]:
+    """Those that revise an earlier pipe's kind. To save time, they read only its best."""
+    first = giving(pipes, kinds)
+    return [pipe for pipe in pipes if pipe not in first and any(map(pipe.revises, kinds))]
+
+
+def _scored_by(
+    pipes: Sequence[ArgumentPairClassifier], topic: str, candidates: Sequence[Candidate]
+) -> list[Candidate]:
+    scored = [candidate.scores for candidate in candidates]
+    pairs = [Pair(topic, c.sentence.text, {}, c.sentence.context) for c in candidates]
+    for pipe in pipes:
+        scored = list(map(pipe.joined, scored, pipe.predict_pairs(pairs)))
+    return [replace(c, scores=scores) for c, scores in zip(candidates, scored, strict=True)]
 
 
 def _kinds(pipes: Sequence[ArgumentPairClassifier], kind: str | None) -> list[str]:
     labels = [label for pipe in pipes for label in pipe.labels if label != pipe.stance_label]
     if kind is not None and kind not in labels:
         raise ArgmineError(f"the model has no kind {kind!r}: choose from {', '.join(labels)}")
-    return [kind] if kind else [label for pipe in pipes for label in pipe.kinds] or labels
+    usual = dict.fromkeys(label for pipe in pipes for label in pipe.kinds)
+    return [kind] if kind else list(usual) or labels
 
 
 def _merge(old: list[Candidate], new: list[Candidate], kind: str, room: int) -> list[Candidate]:

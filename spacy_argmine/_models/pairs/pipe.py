@@ -173,20 +173,24 @@ class ArgumentPairClassifier(TrainablePipe):
         ]
 
     def joined(self, earlier: Mapping[str, float], own: Mapping[str, float]) -> dict[str, float]:
-        """Earlier pipes' scores with ours, of which those that `stack` has fitted are revised."""
+        """Earlier pipes' scores and ours, of which those that `stack` has fitted are revised."""
         scores = {**earlier, **own}
-        for label, (inputs, weights) in self.cfg.get("stacking", {}).items():
-            if label in own and all(name in scores for name in inputs):
-                scores[label] = _rounded(logistic(weights, [log_odds(scores[n]) for n in inputs]))
-        return scores
+        return scores | {
+            label: _rounded(logistic(weights, [log_odds(scores[name]) for name in inputs]))
+            for label, (inputs, weights) in self.cfg.get("stacking", {}).items()
+            if own and all(name in scores for name in inputs)
+        }
+
+    def revises(self, label: str) -> bool:
+        return label in self.cfg.get("stacking", {})
 
     def stack(
         self, label: str, scores: Sequence[Mapping[str, float]], gold: Sequence[bool]
     ) -> None:
-        """Fit a label to all of these `scores`, its own and earlier pipes', as `calibrate` does."""
+        """Fit a label, ours or an earlier pipe's, to all of these `scores`, as `calibrate` does."""
         inputs = sorted({name for row in scores for name in row})
         weights = platt([[log_odds(row[n]) for n in inputs] for row in scores], gold, balanced=True)
-        if not weights or label not in inputs or label not in self.labels:
+        if not weights or label not in inputs:
             raise ArgmineError(f"these scores are too few to fit {label!r}, or they lack it")
         self.cfg["stacking"] = {**self.cfg.get("stacking", {}), label: [inputs, weights]}
 
