@@ -96,7 +96,7 @@ workflows:
   general: [general-prepare, general-train, general-export]
   school: [school-convert, school-train, school-export]
   corpora: [comments-train, abstrct-train, microtexts-train]
-  debate: [debate-convert, debate-train, stance-train, debate-export, debate-evaluate]
+  debate: [debate-convert, points-convert, debate-train, stance-train, debate-export, debate-evaluate]
   points: [points-convert, points-train, points-export, points-evaluate]
   eger: [convert, eger-prepare, eger-compare]
   laha: [laha-convert, laha-claim, laha-evidence, laha-converge, laha-motions, laha-wikiqa, laha-snli]
@@ -402,11 +402,14 @@ commands:
     outputs: [training/stance/model-best]
 
   - name: debate-export
-    help: "Average the two classifiers, add the stance adapters, and store them as int8"
+    help: "Average the two classifiers, add the stance adapters, store them as int8, and calibrate"
     script:
       - >-
         python scripts/export_debate.py training/debate/model-best training/debate-even/model-best
         training/stance/model-best configs/debate.meta.json training/debate/model-export
+      - >-
+        python scripts/finish_debate.py training/debate/model-export corpus/debate/dev.spacy
+        corpus/points/dev.jsonl
     no_skip: true
 
   - name: debate-evaluate
@@ -433,7 +436,7 @@ commands:
     no_skip: true
 
   - name: debate-finish
-    help: "Calibrate the bundled debate pipeline's claims, and fit its `neutral`; only for a release"
+    help: "Calibrate the bundled debate pipeline's claims, and fit them with `neutral`; only for a release"
     script:
       - >-
         python scripts/finish_debate.py spacy_argmine/models/debate corpus/debate/dev.spacy
@@ -444,7 +447,7 @@ commands:
   - name: debate-benchmark
     help: "Measure the shortlist, the off-topic test and the claims' calibration"
     script:
-      - "python benchmarks/ranking.py '${vars.ce2015}' metrics/debate-ranking.json dev test time"
+      - "python benchmarks/ranking.py '${vars.ce2015}' metrics/debate-ranking.json dev test claims time"
     no_skip: true
 
   - name: points-convert

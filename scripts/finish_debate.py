@@ -7,6 +7,8 @@ import random
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
+
 import spacy_argmine
 from spacy_argmine import ArgumentGraph, Passage, tools
 
@@ -17,13 +19,14 @@ BORROWING = {
         "name": "points",
         "labels": LABELS,
     },
-    "unit_labels": [],
+    "unit_labels": ["claim", "evidence"],
     "exclusive": False,
     "restate_topic": True,
 }
 NAME = "argument_qualities"
-#: Evidence states no opinion, so the embedder alone often takes it for neutral.
-STACKED = ("neutral", "claim", "evidence")
+#: What each of two scores is fitted to. Evidence states no opinion, so the embedder alone often
+#: takes it for neutral. And a sentence that takes no side is seldom a claim.
+STACKED = {"neutral": ("neutral", "claim", "evidence"), "claim": ("claim", "neutral")}
 EACH_KIND = 250
 Labelled = tuple[str | None, str, bool]
 
@@ -73,22 +76,36 @@ def neutrality(articles: list[ArgumentGraph], statements: list[ArgumentGraph]) -
     return [row for rows in kinds for row in rng.sample(rows, min(EACH_KIND, len(rows)))]
 
 
+def scored(nlp: Language, rows: list[Labelled], names: tuple[str, ...]) -> list[dict[str, float]]:
+    found = spacy_argmine.classify(({"topic": t, "text": x} for t, x, _ in rows), model=nlp)
+    return [{name: record["scores"][name] for name in names} for record in found]
+
+
 def main(pipeline: Path, dev: Path, statements: Path, negatives: int = 800) -> None:
     """DEV holds articles, and STATEMENTS arguments, on topics that no pipe was trained on."""
     nlp = spacy_argmine.load(pipeline)
-    trained = [name for name in nlp.pipe_names if name != NAME]
+    if NAME in nlp.pipe_names:
+        nlp.remove_pipe(NAME)
+    trained = list(nlp.pipe_names)
     claims: Any = nlp.get_pipe("argument_pair_classifier")
     articles = [graph for graph in spacy_argmine.read_corpus(dev) if len(graph.passages) > 1]
     claims.calibrate(sampled(articles, negatives), "claim")
-    if NAME not in nlp.pipe_names:
-        nlp.add_pipe("argument_pair_classifier", NAME, before="argument_stance", config=BORROWING)
-    borrower: Any = nlp.get_pipe(NAME)
+    borrower: Any = nlp.add_pipe(
+        "argument_pair_classifier", NAME, before="argument_stance", config=BORROWING
+    )
     borrower.initialize_pairs([], LABELS)
-    rows = neutrality(articles, spacy_argmine.read_corpus(statements))
-    with nlp.select_pipes(disable="argument_stance"):
-        found = spacy_argmine.classify(({"topic": t, "text": x} for t, x, _ in rows), model=nlp)
-        scores = [{name: record["scores"][name] for name in STACKED} for record in found]
-    borrower.stack("neutral", scores, [row[2] for row in rows])
+    labelled = {
+        "neutral": neutrality(articles, spacy_argmine.read_corpus(statements)),
+        "claim": [
+            (graph.topic, graph.text[p.start : p.end], bool(p.scores["claim"]))
+            for graph in articles
+            for p in graph.passages
+        ],
+    }
+    with nlp.select_pipes(disable="argument_stance"):  # all are scored before any is revised
+        scores = {label: scored(nlp, rows, STACKED[label]) for label, rows in labelled.items()}
+    for label, rows in labelled.items():
+        borrower.stack(label, scores[label], [row[2] for row in rows])
     nlp.to_disk(pipeline, exclude=[*trained, "vocab", "tokenizer"])
     tools.write_json(nlp.meta, pipeline / "meta.json")  # spaCy would write 0.8382000000000001
     claims.to_disk(pipeline / claims.name, exclude=["model", "vocab"])

@@ -62,6 +62,15 @@ def giving(
     return [pipe for pipe in pipes if any(label in labels for label in pipe.labels)]
 
 
+def deciding(
+    pipes: Sequence[ArgumentPairClassifier], labels: Collection[str]
+) -> list[ArgumentPairClassifier]:
+    """Those that give these labels or revise them, and those whose scores a revision reads."""
+    read = {name for pipe in pipes for label in labels for name in pipe.revises_from(label)}
+    needed = giving(pipes, {*labels, *read})
+    return [pipe for pipe in pipes if pipe in needed or any(map(pipe.revises_from, labels))]
+
+
 def predict(
     pipes: Sequence[ArgumentPairClassifier], pairs: Iterable[Pair]
 ) -> Iterator[dict[str, float]]:

@@ -139,7 +139,7 @@ def _revising(
 ) -> list[ArgumentPairClassifier]:
     """Those that revise an earlier pipe's kind. To save time, they read only its best."""
     first = giving(pipes, kinds)
-    return [pipe for pipe in pipes if pipe not in first and any(map(pipe.revises, kinds))]
+    return [pipe for pipe in pipes if pipe not in first and any(map(pipe.revises_from, kinds))]
 
 
 def _scored_by(

@@ -25,7 +25,7 @@ from .._metrics.pairs import score_pairs, score_passages
 from .._metrics.tokens import Comparison
 from .._progress import progress
 from .._views.report import render_errors
-from .classifying import classifiers, giving, predict
+from .classifying import classifiers, deciding, predict
 from .corpora import Corpus, graphs_of, language_for, matching, path_of
 
 Scores = dict[str, Any]
@@ -73,7 +73,7 @@ def evaluate(
                 "`intervals`, `gold_spans` and `html` need graphs"
             )
         labels = sorted({label for pair in pairs for label in pair.scores})
-        predicted = predict(giving(classifiers(nlp), labels), pairs)
+        predicted = predict(deciding(classifiers(nlp), labels), pairs)
         scores = score_pairs(pairs, list(progress(predicted, "Scoring", len(pairs), "pair")))
         if not scores["pair_per_label"]:
             listed = ", ".join(labels)

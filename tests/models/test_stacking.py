@@ -44,6 +44,8 @@ def test_a_revised_score_decides_the_ranking_and_the_units(nlp, tmp_path):
     assert [unit.text for unit in reloaded(with_topic(nlp, TEXT))._.arguments.units] == [POINT]
     [finding] = spacy_argmine.rank(ZOOS, TEXT, model=reloaded)
     assert finding.score == pytest.approx(scores(reloaded)[0]["claim"], abs=1e-4)
+    golds = [graph_of(Pair(ZOOS, p.text, {"claim": p.text == POINT})) for p in CLAIMS]
+    assert spacy_argmine.evaluate(reloaded, golds)["pair_avgp"] == 1
 
 
 def test_calibrating_moves_the_cut_and_keeps_the_order(nlp):

@@ -181,17 +181,21 @@ class ArgumentPairClassifier(TrainablePipe):
             if own and all(name in scores for name in inputs)
         }
 
-    def revises(self, label: str) -> bool:
-        return label in self.cfg.get("stacking", {})
+    def revises_from(self, label: str) -> list[str]:
+        """The labels that `stack` has fitted this one to, if it has."""
+        return list(self.cfg.get("stacking", {}).get(label, [()])[0])
 
     def stack(
         self, label: str, scores: Sequence[Mapping[str, float]], gold: Sequence[bool]
     ) -> None:
-        """Fit a label, ours or an earlier pipe's, to all of these `scores`, as `calibrate` does."""
+        """Fit a label, ours or an earlier pipe's, to all of these `scores`, as if half of all pairs
+        were positive."""
         inputs = sorted({name for row in scores for name in row})
-        weights = platt([[log_odds(row[n]) for n in inputs] for row in scores], gold, balanced=True)
+        weights = platt([[log_odds(row[n]) for n in inputs] for row in scores], gold)
         if not weights or label not in inputs:
             raise ArgmineError(f"these scores are too few to fit {label!r}, or they lack it")
+        # Weighting rare positives up instead would fit the middle of a ranking, and not its top.
+        weights[0] = round(weights[0] - log_odds(sum(gold) / len(gold)), 5)
         self.cfg["stacking"] = {**self.cfg.get("stacking", {}), label: [inputs, weights]}
 
     def predict_pairs(self, pairs: Sequence[Pair]) -> list[dict[str, float]]:
