@@ -17,7 +17,6 @@ from typing import Any
 
 import numpy as np
 import srsly
-from sklearn.metrics import roc_auc_score
 from spacy.language import Language
 from spacy.util import minibatch
 
@@ -31,6 +30,8 @@ KINDS = ("claim", "evidence")
 UNRELATED_ARTICLES, UNRELATED_SENTENCES = {"dev": 40, "test": 10}, 100
 #: Sentences that are no claims, beside all that are.
 NEGATIVES = 800
+#: The off-topic test reads the claim score before these revise it.
+LATER_PIPES = ["argument_qualities", "argument_stance"]
 CITATION_MARK = re.compile(r" ?\[REF\b\]?")
 TOPICS: Any = srsly.read_yaml(Path(__file__).parent.parent / "configs/debate.topics.yml")
 
@@ -117,8 +118,9 @@ def off_topic(nlp: Language, motions: Motions, everything: Motions, split: str, 
     }
 
 
-def claim_scores(nlp: Language, motions: Motions) -> dict[str, Any]:
-    """The shares of claims and of other sentences that reach 0.5, before and after calibration."""
+def claim_scores(model: str, motions: Motions) -> dict[str, Any]:
+    """The shares of claims and of other sentences that reach 0.5: by the classifier as it was
+    trained, and as the pipeline calibrates and revises it."""
     rows = [
         (bool(p.scores["claim"]), topic, graph.text[p.start : p.end])
         for topic, articles in motions.items()
@@ -127,19 +129,21 @@ def claim_scores(nlp: Language, motions: Motions) -> dict[str, Any]:
     ]
     others = random.Random(0).sample([row for row in rows if not row[0]], NEGATIVES)
     rows = [*(row for row in rows if row[0]), *others]
-    records = ({"topic": topic, "text": text} for _, topic, text in rows)
-    scores = np.array([r["scores"]["claim"] for r in spacy_argmine.classify(records, model=nlp)])
+    records = [{"topic": topic, "text": text} for _, topic, text in rows]
     gold = np.array([row[0] for row in rows])
-    pipe: Any = nlp.get_pipe("argument_pair_classifier")
-    intercept = pipe.cfg.get("calibration", {}).get("claim", [0])[0]
-    cuts = {"before": 1 / (1 + np.exp(-intercept)), "after": 0.5}
-    return {"claims": int(gold.sum()), "auc": round(roc_auc_score(gold, scores), 4)} | {
-        name: {
-            k: round(float((scores[own] >= cut).mean()), 4)
-            for k, own in (("claims", gold), ("others", ~gold))
+    trained = spacy_argmine.load(model, exclude=LATER_PIPES)
+    pipe: Any = trained.get_pipe("argument_pair_classifier")
+    pipe.cfg.pop("calibration", None)
+    pipelines = {"before": trained, "after": spacy_argmine.load(model, exclude=["argument_stance"])}
+    results: dict[str, Any] = {"claims": int(gold.sum())}
+    for name, nlp in pipelines.items():
+        found = spacy_argmine.classify(records, model=nlp)
+        reaches = np.array([record["scores"]["claim"] >= 0.5 for record in found])
+        results[name] = {
+            kind: round(float(reaches[own].mean()), 4)
+            for kind, own in (("claims", gold), ("others", ~gold))
         }
-        for name, cut in cuts.items()
-    }
+    return results
 
 
 def bm25_alone(motions: Motions) -> dict[str, Any]:
@@ -178,7 +182,7 @@ def timed(model: str, topic: str, texts: Iterable[str], against: int) -> dict[st
 def main(
     corpus: Path, output: Path, parts: list[str], model: str = "debate", against: int = 8000
 ) -> None:
-    """PARTS are dev, test and time; each replaces its own in OUTPUT.
+    """PARTS are dev, test, claims and time; each replaces its own in OUTPUT.
 
     "time" ranks for the first held-out motion, by default and with a shortlist of AGAINST.
     """
@@ -189,11 +193,13 @@ def main(
         for split in ("train", "test")
     )
     dev = {t: own for t, own in train.items() if any(p in t.lower() for p in TOPICS["dev"])}
-    nlp = spacy_argmine.load(model, exclude=["argument_stance", "argument_qualities"])
+    nlp = spacy_argmine.load(model, exclude=LATER_PIPES)
     results: Any = srsly.read_json(output) if output.exists() else {}
     for part in parts:
         texts = collect(corpus, train if part == "dev" else held_out)
-        if part == "time":
+        if part == "claims":
+            results[part] = claim_scores(model, held_out)
+        elif part == "time":
             results[part] = timed(model, next(iter(held_out)), texts, against)
         else:
             listed, scored = {"dev": (train, dev), "test": (held_out, held_out)}[part]
@@ -204,7 +210,6 @@ def main(
                 "off_topic": {r: off_topic(nlp, scored, everything, part, r) for r in rules},
             }
         if part == "test":
-            results[part]["claim_scores"] = claim_scores(nlp, held_out)
             results["bm25_alone"] = bm25_alone(held_out)
         tools.write_json(results, output)
 

@@ -63,7 +63,7 @@ def unrelated() -> Rows:
 
 
 def claim_calibration() -> Rows:
-    found = read("debate-ranking")["test"]["claim_scores"]
+    found = read("debate-ranking")["claims"]
     yield ["% that reach 0.5", "Claims", "Other sentences"]
     for name in ("before", "after"):
         yield [f"{name.capitalize()} calibration", *map(percent, found[name].values())]
