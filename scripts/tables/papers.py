@@ -1,5 +1,6 @@
 """Our figures beside those of Eger et al. (2017) and of Laha and Raykar (2016)."""
 
+from statistics import fmean
 from typing import Any
 
 import srsly
@@ -7,9 +8,9 @@ import srsly
 from . import F1S, ROOT, Rows, percent, read
 
 
-def _beside_paper(task: str, name: str) -> list[Any]:
+def _beside_paper(task: str, name: str, test: Any = None) -> list[Any]:
     paper: Any = srsly.read_yaml(ROOT / "metrics" / "laha-paper.yml")
-    test = read(f"laha-{task}")["runs"][name]["test"]
+    test = test or read(f"laha-{task}")["runs"][name]["test"]
     theirs = [f" ({value:.3f})" for value in paper[task].get(name, ())] or ["", ""]
     return [f"{test[key]:.3f}{x}" for key, x in zip(("pair_avgp", "pair_auc"), theirs, strict=True)]
 
@@ -19,6 +20,32 @@ def architectures() -> Rows:
     for name, run in read("laha-wikiqa")["runs"].items():
         answers = [run["test"]["pair_macro_avgp"], run["test"]["mrr"]]
         yield [name, *_beside_paper("claim", name), *_beside_paper("wikiqa", name), *answers]
+
+
+def _converged(task: str) -> list[dict[str, Any]]:
+    """The runs on each split."""
+    files = sorted((ROOT / "metrics" / "laha-converged").glob(f"{task}-*.json"))
+    return [read(f"laha-converged/{file.stem}")["runs"] for file in files]
+
+
+def converged() -> Rows:
+    yield ["Ours (paper)", "Architecture", "Vectors", "Best epoch", "Dev AVGP", "AVGP", "AUC"]
+    for task in ("claim", "study", "expert"):
+        for name, run in _converged(task)[0].items():
+            architecture, [fold] = name.split()[0], run["folds"].values()
+            vectors = "tuned" if run["settings"]["trainable_words"] else "fixed"
+            chosen = fold["epoch"], run["dev"]["pair_avgp"]
+            scores = _beside_paper(task, architecture, run["test"])
+            yield [task.title(), architecture, vectors, *chosen, *scores]
+
+
+def splits() -> Rows:
+    yield ["Concat-CNN-CNN (paper)", "AVGP on each split", "Mean AVGP", "Mean AUC"]
+    for task in ("claim", "study"):
+        tests = [next(iter(runs.values()))["test"] for runs in _converged(task)]
+        each = ", ".join(f"{test['pair_avgp']:.3f}" for test in tests)
+        means = {key: fmean(test[key] for test in tests) for key in ("pair_avgp", "pair_auc")}
+        yield [task.title(), each, *_beside_paper(task, "concat-cnn-cnn", means)]
 
 
 def tasks() -> Rows:
@@ -41,6 +68,7 @@ _FRAMINGS = {
     "bl": "STag-BL",
     "blcc": "STag-BLCC, mean of three",
     "blcc-vote": "STag-BLCC, their vote",
+    "blcc-long": "STag-BLCC, 5,400 updates",
     "lstm-er": "LSTM-ER",
     "ilp": "ILP",
     "transformer": "`essays`",
