@@ -31,6 +31,9 @@ def train_run(
     settings: dict[str, Any] = {**paths, "paths.vectors": VECTORS, "system.seed": seed}
     if "auxiliary" in run:
         settings["components.argument_tagger.model.auxiliary"] = run["auxiliary"]
+    if "steps" in run:
+        for key in ("training.max_steps", "training.optimizer.learn_rate.total_steps"):
+            settings[key] = run["steps"]
     best = tools.train_config(config, folder, settings=settings, gpu_id=gpu_id)
     meta: Any = srsly.read_json(best / "meta.json")
     return {key: meta["performance"][key] for key in DEV_SCORES}

@@ -1,6 +1,8 @@
 # The runs behind Tables 2, 3 and 5. Each names a config of this folder, or else a trained model.
-# `auxiliary` gives the layer that each further task of the tagger feeds from.
+# `auxiliary` gives the layer that each further task of the tagger feeds from, and `steps` replaces
+# the config's number of updates.
 blcc: {config: blcc, levels: [paragraph, essay], seeds: 3}
+blcc-long: {config: blcc, levels: [essay], steps: 5400}
 lstm-er: {config: lstm-er, levels: [paragraph, essay]}
 parser: {config: parser, levels: [paragraph, essay]}
 transition-parser: {config: transition-parser, levels: [paragraph]}
