@@ -6,6 +6,8 @@ from . import Rows, percent, read
 
 _SYSTEMS = {"encoder": "The bare encoder", "stock": "spaCy's stock components"}
 
+_BESIDE_STOCK = ("essays", "encoder", "stock")
+
 
 def speed() -> Rows:
     return _speed(read("speed"))
@@ -13,6 +15,11 @@ def speed() -> Rows:
 
 def speed_vnni() -> Rows:
     return _speed(read("speed-vnni"))
+
+
+def speed_stock() -> Rows:
+    results = read("speed-stock")
+    return _speed(results | {"systems": {n: results["systems"][n] for n in _BESIDE_STOCK}})
 
 
 def after_the_encoder() -> Rows:
