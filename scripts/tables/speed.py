@@ -6,8 +6,6 @@ from . import Rows, percent, read
 
 _SYSTEMS = {"encoder": "The bare encoder", "stock": "spaCy's stock components"}
 
-_BESIDE_STOCK = ("essays", "encoder", "stock")
-
 
 def speed() -> Rows:
     return _speed(read("speed"))
@@ -18,8 +16,7 @@ def speed_vnni() -> Rows:
 
 
 def speed_stock() -> Rows:
-    results = read("speed-stock")
-    return _speed(results | {"systems": {n: results["systems"][n] for n in _BESIDE_STOCK}})
+    return _speed(read("speed-stock"))
 
 
 def after_the_encoder() -> Rows:
