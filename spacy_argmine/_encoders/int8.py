@@ -1,7 +1,7 @@
 """Frozen linear layers that are quantised to int8, forward and backward, while adapters train.
 
-They need an x86 CPU. Autocast does not reach them: they take inputs of either precision and give
-float32, while the adapters and attention around them compute in bfloat16.
+They need an x86 CPU. They take inputs of either precision and give float32, while under autocast
+the adapters and attention around them compute in bfloat16.
 """
 
 import platform
@@ -55,11 +55,14 @@ class _Product(torch.autograd.Function):
 
 
 class Int8Linear(nn.Module):
-    """Stands in for a frozen `nn.Linear`. It is quantised only when it trains on a CPU."""
+    """Stands in for a frozen `nn.Linear`. It is quantised only when it trains on a CPU.
 
-    def __init__(self, layer: nn.Linear) -> None:
+    With `autocast` it gives the type that the layer would, for a model whose code counts on that.
+    """
+
+    def __init__(self, layer: nn.Linear, *, autocast: bool = False) -> None:
         super().__init__()
-        self.weight, self.bias = layer.weight, layer.bias
+        self.weight, self.bias, self._autocast = layer.weight, layer.bias, autocast
         self._matrices: tuple[_QuantisedMatrix, _QuantisedMatrix] | None = None
 
     def matrices(self) -> tuple[_QuantisedMatrix, _QuantisedMatrix]:
@@ -69,16 +72,18 @@ class Int8Linear(nn.Module):
         return self._matrices
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self.training and inputs.is_cpu:
-            return _Product.apply(inputs.float(), self)
-        return nn.functional.linear(inputs, self.weight, self.bias)
+        if not (self.training and inputs.is_cpu):
+            return nn.functional.linear(inputs, self.weight, self.bias)
+        products: Tensor = _Product.apply(inputs.float(), self)
+        is_cast = self._autocast and torch.is_autocast_enabled("cpu")
+        return products.to(torch.get_autocast_dtype("cpu")) if is_cast else products
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_matrices": None}
 
 
-def quantise_linear_layers(transformer: nn.Module) -> None:
+def quantise_linear_layers(transformer: nn.Module, *, autocast: bool) -> None:
     if has_int8_kernels():
         for name, layer in list(transformer.named_modules()):
             if isinstance(layer, nn.Linear):
-                transformer.set_submodule(name, Int8Linear(layer))
+                transformer.set_submodule(name, Int8Linear(layer, autocast=autocast))

@@ -65,7 +65,7 @@ class Encoder(Adaptable):
 
     def borrow(self, transformer: Any) -> None:
         if self._int8_training:
-            quantise_linear_layers(transformer)
+            quantise_linear_layers(transformer, autocast=not is_bert_like(self.config))
         super().borrow(transformer)
 
     def _own(self, transformer: Any) -> None:

@@ -43,3 +43,15 @@ def test_adapters_get_gradients_near_those_in_float(mixed):
     assert 1e-4 < distance(gradients(quantised, found), gradients(exact, wanted)) < 0.05 * step
     with torch.no_grad():
         assert torch.equal(quantised.eval()(batch), exact.eval()(batch))
+
+
+@pytest.mark.parametrize("kind", ["deberta-v2", "mpnet"])
+def test_a_model_that_runs_its_own_code_trains_in_mixed_precision(kind):
+    pair = [make_encoder(kind, rank=2, int8_training=on).train() for on in (False, True)]
+    for layer in (module for encoder in pair for module in encoder.held().modules()):
+        if isinstance(layer, torch.nn.LayerNorm):
+            layer.reset_parameters()
+    batch = inputs([9, 1, 30])
+    with torch.autocast("cpu", torch.bfloat16):
+        wanted, found = (gradients(encoder, encoder(batch)) for encoder in pair)
+    assert 1e-4 < distance(found, wanted) < 0.2
