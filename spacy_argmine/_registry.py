@@ -32,6 +32,7 @@ _MODULES = (
     "_models.pairs.bisequence.architecture",
     "_models.pairs.cross_encoder.architecture",
     "_models.pairs.pipe",
+    "_models.paragraphs",
     "_models.parser.architecture",
     "_models.parser.pipe",
     "_models.parser.transition_pipe",

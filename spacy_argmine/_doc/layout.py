@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -98,6 +98,19 @@ def get_layout(doc: Doc) -> Layout:
         extents = doc.to_array([IDX, LENGTH]).astype(np.int64)
         _CACHE[doc] = key, _read(text_of(doc), prose_of(doc), extents)
     return _CACHE[doc][1]
+
+
+def break_paragraphs(doc: Doc, words: list[int]) -> None:
+    """Begin a paragraph at each of these words, until the layout is forgotten.
+
+    The layout's `paragraphs` stay those that the writer made.
+    """
+    layout = get_layout(doc)
+    gaps = layout.gaps.copy()
+    gaps[words] = Gap.PARAGRAPH
+    numbers = np.cumsum(gaps == Gap.PARAGRAPH) - 1
+    places = _places(numbers[-1] + 1, layout.places[0] == Place.TITLE)[numbers]
+    _CACHE[doc] = _CACHE[doc][0], replace(layout, gaps=gaps, places=places)
 
 
 def forget_layout(doc: Doc) -> None:
