@@ -44,7 +44,8 @@ def fetch_model(kind: Any, source: Pretrained) -> Any:
         # The cache comes first, so that nothing waits for a network that is not needed.
         with suppress(OSError), _quietly():
             return _load(kind, pinned, local_files_only=True, **settings)
-        return _load(kind, pinned, **settings)
+        with _quietly(keep_bars=True):
+            return _load(kind, pinned, **settings)
     except Exception as error:  # each library that reads or fetches a file has errors of its own
         raise _explain(source.name, pinned, error) from error
 
@@ -162,11 +163,13 @@ def _first_line(error: BaseException) -> str:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def _quietly(keep_bars: bool = False) -> Iterator[None]:
+    """Without transformers' report on the heads that an encoder does not use."""
     from transformers.utils import logging  # slow to import
 
     bars, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
-    logging.disable_progress_bar()
+    if not keep_bars:
+        logging.disable_progress_bar()
     logging.set_verbosity_error()
     try:
         yield

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 import shutil
 import time
@@ -163,6 +164,12 @@ def test_layers_that_a_model_lacks_start_the_same_each_time(tiny_bert):
     torch.rand(1)
     second = fetch_model(AutoModelForSequenceClassification, source)
     assert torch.equal(first.classifier.weight, second.classifier.weight)
+
+
+def test_a_first_download_does_not_report_the_layers_that_the_files_lack(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
+    fetch_model(AutoModelForSequenceClassification, Pretrained("bees/bert", None, {}))
+    assert "classifier" not in caplog.text
 
 
 def test_each_failure_has_its_own_message(hub, tmp_path, monkeypatch):
