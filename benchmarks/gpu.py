@@ -1,6 +1,6 @@
 """Time prediction and training on a GPU, on the texts of assets/open-arguments.
 
-It needs no corpus. "essays-large" and the training download their encoders once. With
+It needs no corpus. "general-large" and the training download their encoders once. With
 `--gpu-id -1` it gives the CPU's figures to compare with.
 """
 
@@ -75,7 +75,9 @@ def main(
         "torch": torch.__version__,
         "words": sum(len(text.split()) for text in strings),
         "words_a_second": {
-            **{name: predicting(name, strings, batch_size) for name in ("general", "essays-large")},
+            **{
+                name: predicting(name, strings, batch_size) for name in ("general", "general-large")
+            },
             "training": training(graphs, steps, gpu_id),
         },
     }

@@ -25,7 +25,7 @@ import spacy_argmine
 from spacy_argmine import evaluate, read_corpus
 from spacy_argmine.tools import write_json
 
-MODELS = ("general", "essays", "essays-large")
+MODELS = ("general", "essays", "general-large", "essays-large")
 #: In paragraphs, and in essays.
 ENCODER_BATCHES, STOCK_BATCHES = (4, 8, 16), (1, 4)
 THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)

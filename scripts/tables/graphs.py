@@ -11,7 +11,7 @@ _CORPORA = {
     "abstrct-test": "AbstRCT neoplasm",
     "microtexts-folds": "German microtexts, five folds",
 }
-_GENERAL = {"general": "general", "essays": "essays-genres"}
+_GENERAL = {"general": "general", "general-large": "general-large", "essays": "essays-genres"}
 _GENRES = {
     "thesis": ("school", "short", "web", "press", "essays-dev", "essays-test"),
     "opposing": ("school", "short", "essays-dev", "essays-test"),
@@ -32,7 +32,7 @@ def genres() -> Rows:
 def arguing() -> Rows:
     names = ("school", "short", "web", "press", "plain")
     yield ["Texts with a unit, %", *(f"`{name}`" for name in names), "AUC", "Brier score"]
-    for model in ("general",):
+    for model in ("general", "general-large"):
         scores = read(model)
         shares = (percent(scores[name]["with_units"]) for name in names)
         yield [f"`{model}`", *shares, *scores["argues"].values()]

@@ -60,7 +60,7 @@ def test_a_frame_that_was_taken_for_a_unit_joins_its_statement():
     assert shape(found) == shape(graph("[M I disagree that the pier is safe], as [P+0 it sways]."))
 
 
-@pytest.mark.parametrize("name", ["general"])
+@pytest.mark.parametrize("name", ["general", "general-large"])
 @pytest.mark.parametrize("after", ["", " The figures from last year point the other way."])
 def test_the_general_models_never_reverse_the_writer(name, after):
     texts = [re.sub(r"[][]", "", sentence) + after for sentence in DENIALS]

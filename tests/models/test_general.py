@@ -93,7 +93,7 @@ def test_the_school_model_gives_teachers_labels_and_links_them():
     assert graph.units[-1].label == "Concluding Statement"
 
 
-@pytest.mark.parametrize("name", ["general", "school"])
+@pytest.mark.parametrize("name", ["general", "general-large", "school"])
 def test_a_model_states_the_published_scores(name):
     stated = spacy_argmine.load(name).meta["performance"]
     if name == "school":
