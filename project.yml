@@ -94,6 +94,7 @@ assets:
 workflows:
   all: [convert, train, export, evaluate, package]
   general: [general-prepare, general-train, general-export]
+  general-taught: [general-teach, general-long, general-refined, general-average]
   school: [school-convert, school-train, school-export]
   corpora: [comments-train, abstrct-train, microtexts-train]
   debate: [debate-convert, points-convert, debate-train, stance-train, debate-export, debate-evaluate]
@@ -136,6 +137,57 @@ commands:
         --persuade '${vars.persuade}'
     deps: ["training/${vars.general}/model-best"]
     outputs: ["training/${vars.general}/model-export"]
+    no_skip: true
+
+  - name: general-teach
+    help: "Add real texts that general-large labels to the training data"
+    script:
+      - >-
+        python scripts/teach_general.py general-large corpus/general '${vars.cdcp}' '${vars.ce2015}'
+        '${vars.argq}' '${vars.polis}'
+    deps: [corpus/general/train.spacy]
+    outputs: [corpus/general/taught.spacy]
+    no_skip: true
+
+  - name: general-long
+    help: "Train the exported general model further, on all those texts"
+    script:
+      - >-
+        python -m spacy train configs/general.cfg --output training/general-long --system.seed 1
+        --paths.start training/general/model-export --paths.train corpus/general/taught.spacy
+        --paths.dev corpus/general/dev.spacy --gpu-id ${vars.gpu_id}
+    deps: [training/general/model-export, corpus/general/taught.spacy]
+    outputs: [training/general-long/model-best]
+
+  - name: general-refined
+    help: "The same in fewer steps, and then at half the rate without the teacher's labels"
+    script:
+      - >-
+        python -m spacy train configs/general.cfg --output training/general-short
+        --paths.start training/general/model-export --paths.train corpus/general/taught.spacy
+        --paths.dev corpus/general/dev.spacy --gpu-id ${vars.gpu_id} --training.max_steps 1600
+        --training.optimizer.learn_rate.total_steps 1600 --training.logger.start 1200
+      - >-
+        python scripts/export_general.py training/general-short configs/general.meta.json
+        corpus/general/dev.spacy training/general-short/model-export
+      - >-
+        python -m spacy train configs/general.cfg --output training/general-refined --system.seed 2
+        --paths.start training/general-short/model-export --paths.train corpus/general/train.spacy
+        --paths.dev corpus/general/dev.spacy --gpu-id ${vars.gpu_id} --training.max_steps 1000
+        --training.optimizer.learn_rate.total_steps 1000 --training.logger.start 600
+        --training.optimizer.learn_rate.initial_rate 0.0005
+    deps: [training/general/model-export, corpus/general/taught.spacy]
+    outputs: [training/general-refined/model-best]
+
+  - name: general-average
+    help: "Export the mean of those two runs"
+    script:
+      - >-
+        python scripts/export_general.py training/general-long configs/general.meta.json
+        corpus/general/dev.spacy training/general-taught/model-export --essays '${vars.essays}'
+        --persuade '${vars.persuade}' --average-with training/general-refined
+    deps: [training/general-long/model-best, training/general-refined/model-best]
+    outputs: [training/general-taught/model-export]
     no_skip: true
 
   - name: general-evaluate

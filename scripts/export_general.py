@@ -26,9 +26,12 @@ def main(
     persuade: Annotated[
         Path | None, typer.Option(help="To choose the checklist's limits on its dev set.")
     ] = None,
+    average_with: Annotated[
+        list[Path] | None, typer.Option(help="Another run from the same weights.")
+    ] = None,
 ) -> None:
     tools.export(
-        run,
+        tools.load_run(run, *(average_with or ())),
         output,
         meta=srsly.read_json(meta),
         dev=dev,
